@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::body::Body;
 use crate::catalogue::Builtin;
 use crate::{Diagnostic, SourceFile, Span};
 
@@ -144,6 +145,7 @@ pub struct TreeDef {
     pub params: Vec<Param>,
     /// Its name in its definition.
     pub span: Span,
+    pub(crate) body: Body,
 }
 
 /// A tree with its subtrees expanded, their arguments filled in, and disabled nodes left out.
@@ -253,6 +255,7 @@ pub enum Op {
     /// `entity(x)` of an `int` that is not a literal.
     ToEntity,
     Not,
+    /// Of a number or a vector.
     Negate,
     /// Numbers, or a vector and a number in either order.
     Multiply,
@@ -316,12 +319,19 @@ pub struct Step {
 #[allow(missing_docs)]
 pub enum StepKind {
     /// `outs` pairs an index of the task's parameters with its value.
-    Mock { task: TaskId, result: Mocked, outs: Vec<(usize, Expr)> },
+    Mock {
+        task: TaskId,
+        result: Mocked,
+        outs: Vec<(usize, Expr)>,
+    },
     Set(VarId, Expr),
     /// One expression for each field.
     Send(EventId, Vec<Expr>),
     Seed(u64),
-    Tick { count: u32, seconds: Option<Expr> },
+    Tick {
+        count: u32,
+        seconds: Option<Expr>,
+    },
     Stop,
     Restart,
     SaveAndLoad,

@@ -1,3 +1,28 @@
 //! Internal to Spinney, with no promise of compatibility: `.bt` text to a checked tree.
+//!
+//! [`load`] reads a file and its imports, parses them ([`syntax`]) and checks them against the
+//! [`catalogue`] and the [`limits`]. The result is an [`ir::Module`], whose trees
+//! [`expand`](ir::Module::expand) to what the engine links. Nothing is evaluated here.
 
+mod body;
+mod bundle;
+pub mod catalogue;
+mod check;
+mod diagnostic;
+mod expand;
+pub mod functions;
 pub mod ir;
+pub mod limits;
+mod load;
+mod render;
+mod source;
+mod suggest;
+pub mod syntax;
+mod types;
+
+pub use bundle::{BundledFile, load_bundle};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use load::{FileReader, Reader, load, read_source};
+pub use render::printable;
+pub use source::{SourceFile, Span};
+pub use suggest::nearest;

@@ -1,0 +1,51 @@
+//! A checked tree before its subtrees are expanded.
+
+use std::sync::Arc;
+
+use crate::Span;
+use crate::ir::{Arg, Expr, ExprKind, NodeKind, Var};
+
+/// A tree's nodes and variables. A `VarId` past the module's variables is a **slot**: one of the
+/// tree's parameters, then one of its own variables.
+#[derive(Debug, Default)]
+pub(crate) struct Body {
+    /// Their scope is filled in for each use.
+    pub vars: Vec<Var>,
+    /// Where each parameter's name is written.
+    pub param_spans: Vec<Span>,
+    /// Parents before children, without disabled nodes.
+    pub nodes: Vec<BodyNode>,
+}
+
+#[derive(Debug)]
+pub(crate) struct BodyNode {
+    pub kind: NodeKind,
+    pub label: Option<Arc<str>>,
+    /// A subtree, too, has one for each parameter.
+    pub args: Vec<Arg>,
+    /// 1 for the root.
+    pub depth: usize,
+    pub span: Span,
+}
+
+impl Expr {
+    /// The expressions directly beneath this one.
+    pub fn operands(&self) -> &[Expr] {
+        match &self.kind {
+            ExprKind::List(operands) | ExprKind::Call(_, operands) | ExprKind::Op(_, operands) => {
+                operands
+            }
+            _ => &[],
+        }
+    }
+
+    /// This expression and all beneath it, parents first, without recursion.
+    pub fn walk(&self) -> impl Iterator<Item = &Expr> {
+        let mut stack = vec![self];
+        std::iter::from_fn(move || {
+            let expr = stack.pop()?;
+            stack.extend(expr.operands().iter().rev());
+            Some(expr)
+        })
+    }
+}

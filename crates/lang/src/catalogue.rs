@@ -1,0 +1,270 @@
+//! The built-in nodes, each declared once. The checker, the editor's palette and inspector, and
+//! the test of the reference all read this.
+
+use crate::ir::Type;
+
+/// What kind of node a [`Builtin`] is, which decides how many children it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Category {
+    /// One child or more.
+    Composite,
+    /// Exactly one child.
+    Decorator,
+    /// No children. Ends at once, and only looks.
+    Condition,
+    /// No children.
+    Action,
+    /// One child or more, which run when the parent is left.
+    Cleanup,
+}
+
+impl Category {
+    /// Whether nodes of this kind have children.
+    pub fn has_children(self) -> bool {
+        !matches!(self, Self::Condition | Self::Action)
+    }
+}
+
+/// A parameter of a [`Builtin`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Param {
+    /// Its name.
+    pub name: &'static str,
+    /// What it takes.
+    pub kind: ParamKind,
+    /// What happens when it is left out.
+    pub presence: Presence,
+}
+
+/// What a [`Param`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    /// An expression of this type.
+    Value(Type),
+    /// `none`, `self`, `lower` or `both`.
+    Abort,
+    /// The name of an event.
+    Event,
+    /// A variable to write, whose type decides that of the three kinds below.
+    Out,
+    /// An expression of the variable's type.
+    Stored,
+    /// An expression of the variable's type, which is a number.
+    Bound,
+    /// A list of the variable's type.
+    Items,
+}
+
+/// What happens when a [`Param`] is left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    /// That is an error.
+    Required,
+    /// It is absent, or `none` for `abort`.
+    Optional,
+    /// It has this default.
+    Bool(bool),
+    /// It has this default.
+    Float(f32),
+}
+
+/// The arguments that a [`Builtin`] takes after its parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rest {
+    /// No more.
+    None,
+    /// Expressions of any types.
+    Values,
+    /// Variables to write.
+    Variables,
+    /// An expression for each field of the event.
+    Fields,
+    /// An `out` argument for each field of the event.
+    OutFields,
+}
+
+/// What most nodes leave at its default.
+struct Extras {
+    rest: Rest,
+    parents: &'static [Builtin],
+    child: Option<Builtin>,
+}
+
+const USUAL: Extras = Extras { rest: Rest::None, parents: &[], child: None };
+
+const fn required(name: &'static str, kind: ParamKind) -> Param {
+    Param { name, kind, presence: Presence::Required }
+}
+
+const fn optional(name: &'static str, kind: ParamKind) -> Param {
+    Param { name, kind, presence: Presence::Optional }
+}
+
+const fn flag(name: &'static str) -> Param {
+    Param { name, kind: BOOL, presence: Presence::Bool(false) }
+}
+
+const BOOL: ParamKind = ParamKind::Value(Type::BOOL);
+const INT: ParamKind = ParamKind::Value(Type::INT);
+const FLOAT: ParamKind = ParamKind::Value(Type::FLOAT);
+const ABORT: Param = optional("abort", ParamKind::Abort);
+const EVENT: Param = required("event", ParamKind::Event);
+const SECONDS: Param = required("seconds", FLOAT);
+
+macro_rules! catalogue {
+    ($(
+        #[doc = $doc:literal]
+        $category:ident $variant:ident $name:literal [$($param:expr),*]
+        $({ $($extra:ident: $value:expr),* })?;
+    )*) => {
+        /// A built-in node.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Builtin {
+            $(#[doc = $doc] $variant,)*
+        }
+
+        impl Builtin {
+            /// Every built-in node, in the order of a palette.
+            pub const ALL: &'static [Builtin] = &[$(Self::$variant),*];
+
+            /// The node that is written so.
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// As it is written.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// What kind of node it is.
+            pub fn category(self) -> Category {
+                match self { $(Self::$variant => Category::$category,)* }
+            }
+
+            /// What it does, in one line.
+            pub fn doc(self) -> &'static str {
+                match self { $(Self::$variant => $doc.trim_start(),)* }
+            }
+
+            /// Its parameters, in the order of positional arguments.
+            pub fn params(self) -> &'static [Param] {
+                match self { $(Self::$variant => const { &[$($param),*] },)* }
+            }
+
+            fn extras(self) -> Extras {
+                match self { $(Self::$variant => Extras { $($($extra: $value,)*)? ..USUAL },)* }
+            }
+        }
+    };
+}
+
+catalogue! {
+    /// Runs its children in order until one fails.
+    Composite Sequence "sequence" [ABORT];
+    /// Runs its children in order until one succeeds.
+    Composite Selector "selector" [ABORT];
+    /// A sequence in shuffled order.
+    Composite RandomSequence "random_sequence" [ABORT];
+    /// A selector in shuffled order.
+    Composite RandomSelector "random_selector" [ABORT];
+    /// A selector that orders its children by their scores when it starts.
+    Composite PrioritySelector "priority_selector" [ABORT] { child: Some(Builtin::Priority) };
+    /// Runs all its children; fails when one fails, and succeeds when all have.
+    Composite Parallel "parallel" [];
+    /// Runs all its children; succeeds when one succeeds, and fails when all have.
+    Composite ParallelSelector "parallel_selector" [];
+    /// Runs all its children, and ends with the first that ends.
+    Composite Race "race" [];
+    /// A selector that retries the earlier children on every tick.
+    Composite ReactiveSelector "reactive_selector" [];
+    /// A sequence that begins at its first child on every tick.
+    Composite ReactiveSequence "reactive_sequence" [];
+    /// Scores its children on every tick, and switches to a better one.
+    Composite UtilitySelector "utility_selector"
+        [Param { name: "margin", kind: FLOAT, presence: Presence::Float(0.0) }]
+        { child: Some(Builtin::Priority) };
+
+    /// Swaps success and failure.
+    Decorator Invert "invert" [];
+    /// Succeeds when its child ends.
+    Decorator ReturnSuccess "return_success" [];
+    /// Fails when its child ends.
+    Decorator ReturnFailure "return_failure" [];
+    /// Runs its child a number of times, or for ever.
+    Decorator Repeat "repeat" [optional("times", INT), flag("stop_on_failure")];
+    /// Runs its child until it succeeds.
+    Decorator UntilSuccess "until_success" [optional("tries", INT)];
+    /// Runs its child until it fails.
+    Decorator UntilFailure "until_failure" [optional("tries", INT)];
+    /// Runs its child once for each item of a list.
+    Decorator ForEach "for_each"
+        [required("list", ParamKind::Items), optional("item", ParamKind::Out)];
+    /// Aborts its child and fails when the time has passed.
+    Decorator Timeout "timeout" [SECONDS];
+    /// Refuses to start its child for a while after it succeeded.
+    Decorator Cooldown "cooldown" [SECONDS, flag("always")];
+    /// Refuses to start its child once it has succeeded a number of times.
+    Decorator Limit "limit" [required("times", INT)];
+    /// Gives a branch its score.
+    Decorator Priority "priority" [required("score", FLOAT), flag("hold")]
+        { parents: &[Builtin::PrioritySelector, Builtin::UtilitySelector] };
+    /// Gives a branch its share of a random order.
+    Decorator Weight "weight" [required("w", FLOAT)]
+        { parents: &[Builtin::RandomSelector, Builtin::RandomSequence] };
+
+    /// Succeeds if an expression is true.
+    Condition If "if" [required("test", BOOL)];
+    /// Succeeds with a probability from 0 to 1.
+    Condition Chance "chance" [required("probability", FLOAT)];
+    /// Succeeds if an event is pending, and takes it.
+    Condition Received "received" [EVENT] { rest: Rest::OutFields };
+    /// Always succeeds.
+    Condition Succeed "succeed" [];
+    /// Always fails.
+    Condition Fail "fail" [];
+
+    /// Succeeds when the time has passed, which is random with `max`.
+    Action Wait "wait" [SECONDS, optional("max", FLOAT)];
+    /// Runs until it is aborted.
+    Action Idle "idle" [];
+    /// Assigns a value to a variable.
+    Action Set "set" [required("variable", ParamKind::Out), required("value", ParamKind::Stored)];
+    /// Gives variables their initial values.
+    Action Reset "reset" [] { rest: Rest::Variables };
+    /// Stores a random number between two bounds.
+    Action Randomize "randomize" [
+        optional("value", ParamKind::Out),
+        required("min", ParamKind::Bound),
+        required("max", ParamKind::Bound)
+    ];
+    /// Hands values to the game's logger.
+    Action Log "log" [] { rest: Rest::Values };
+    /// Sends an event to this agent.
+    Action Send "send" [EVENT] { rest: Rest::Fields };
+    /// Sends an event to every other agent of the crowd.
+    Action Broadcast "broadcast" [EVENT] { rest: Rest::Fields };
+
+    /// Runs its nodes when its sequence ends or is aborted.
+    Cleanup Defer "defer" [] { parents: &[Builtin::Sequence] };
+}
+
+impl Builtin {
+    /// The arguments that it takes after its parameters.
+    pub fn rest(self) -> Rest {
+        self.extras().rest
+    }
+
+    /// The only nodes that it may be a child of. Empty if it may stand anywhere.
+    pub fn parents(self) -> &'static [Builtin] {
+        self.extras().parents
+    }
+
+    /// The node that each of its children must be.
+    pub fn required_child(self) -> Option<Builtin> {
+        self.extras().child
+    }
+}

@@ -1,0 +1,204 @@
+//! Checks declarations: tasks, events, variables, and the parameters of trees.
+
+use super::Checker;
+use super::names::{Definition, Variable, Variables};
+use super::operators::is_untyped;
+use crate::catalogue::Builtin;
+use crate::functions::Function;
+use crate::ir::{Event, Expr, ExprKind, Param, Scope, Task, TaskKind, TreeDef, Type, Var};
+use crate::syntax::{self, ItemKind, List, Name};
+use crate::{Diagnostic, limits};
+
+impl<'a> Checker<'a> {
+    /// Declares everything, and gives the trees in the order of their ids.
+    pub(super) fn declare(&mut self, parsed: &'a [syntax::File]) -> Vec<&'a syntax::Tree> {
+        let items = || parsed.iter().flat_map(|file| &file.items).map(|item| &item.kind);
+        // Names first, as they decide what a function's name means in a constant.
+        let (mut tasks, mut trees) = (Vec::new(), Vec::new());
+        for item in items() {
+            match item {
+                ItemKind::Task(task) => {
+                    self.define(&task.name, Definition::Task(tasks.len()));
+                    let (name, span) = (task.name.text.clone(), task.name.span);
+                    self.module.tasks.push(Task {
+                        name,
+                        kind: task.kind,
+                        params: Vec::new(),
+                        span,
+                    });
+                    tasks.push(task);
+                }
+                ItemKind::Tree(tree) => {
+                    self.define(&tree.name, Definition::Tree(trees.len()));
+                    let (name, span) = (tree.name.text.clone(), tree.name.span);
+                    let body = Default::default();
+                    self.module.trees.push(TreeDef { name, params: Vec::new(), span, body });
+                    if tree.broken_params {
+                        self.doubtful.insert(&tree.name.text);
+                    }
+                    trees.push(tree);
+                }
+                ItemKind::Broken(names) => {
+                    self.complete &= names.first().is_none_or(|word| word.text != "import");
+                    self.doubtful.extend(names.iter().map(|name| &*name.text));
+                }
+                _ => {}
+            }
+        }
+        self.module.main_tree = parsed[0].trees().next().map(|_| 0);
+        for (id, task) in tasks.into_iter().enumerate() {
+            self.module.tasks[id].params = self.params(&task.params);
+            let out = written(&task.params).iter().find(|param| param.out);
+            if let (TaskKind::Query(_), Some(out)) = (task.kind, out) {
+                let help = "a query only gives its value; a `condition` can store values";
+                self.report.error_with_help(out.span, "a query has no `out` parameters", help);
+            }
+        }
+        for (id, tree) in trees.iter().enumerate() {
+            self.module.trees[id].params = self.params(&tree.params);
+        }
+        for item in items() {
+            match item {
+                ItemKind::Event(event) => self.declare_event(event),
+                ItemKind::Var(var) => {
+                    let (checked, variable) = self.var(var, self.module.vars.len());
+                    self.module.vars.push(checked);
+                    self.add_variable(|checker| &mut checker.globals, &var.name, variable);
+                }
+                _ => {}
+            }
+        }
+        trees
+    }
+
+    fn define(&mut self, name: &'a Name, definition: Definition) {
+        let text = &*name.text;
+        if let Some(first) = self.definitions.get(text) {
+            let first = match *first {
+                Definition::Task(task) => self.module.tasks[task].span,
+                Definition::Tree(tree) => self.module.trees[tree].span,
+            };
+            self.doubtful.insert(text);
+            return self.defined_twice(text, name.span, first);
+        }
+        self.definitions.insert(text, definition);
+        let hidden = Builtin::from_name(text).map(|_| "node");
+        if let Some(hidden) = hidden.or(Function::from_name(text).map(|_| "function")) {
+            let message = format!("`{text}` hides the built-in {hidden} of that name");
+            let help = "rename it, to use the built-in in this file and those that import it";
+            self.report.push(Diagnostic::warning(name.span, message).with_help(help));
+            self.hiding.insert(text, self.files_that_see(name.span.file as usize));
+        }
+    }
+
+    /// Marks a file and all that import it, directly or through others.
+    fn files_that_see(&self, file: usize) -> Vec<bool> {
+        let mut importers = vec![Vec::new(); self.module.files.len()];
+        for (importer, source) in self.module.files.iter().enumerate() {
+            for &imported in &source.imports {
+                importers[imported as usize].push(importer);
+            }
+        }
+        let mut sees = vec![false; importers.len()];
+        let mut pending = vec![file];
+        while let Some(file) = pending.pop() {
+            if !std::mem::replace(&mut sees[file], true) {
+                pending.extend(&importers[file]);
+            }
+        }
+        sees
+    }
+
+    fn declare_event(&mut self, event: &'a syntax::Event) {
+        let Name { text, span } = &event.name;
+        match self.events.get(&**text) {
+            Some(&first) => self.defined_twice(text, *span, self.module.events[first].span),
+            None => drop(self.events.insert(text, self.module.events.len())),
+        }
+        for field in written(&event.fields) {
+            if field.out || field.default.is_some() {
+                self.report.error(field.span, "an event's field is just a name and a type");
+            }
+        }
+        if let Some((_, span)) = event.keep.filter(|(seconds, _)| seconds.is_infinite()) {
+            self.report.error(span, "this number is too large for a `float`");
+        }
+        let (fields, keep) = (self.params(&event.fields), event.keep.map(|(seconds, _)| seconds));
+        self.module.events.push(Event { name: text.clone(), fields, keep, span: *span });
+    }
+
+    fn params(&mut self, list: &Option<List<syntax::Param>>) -> Vec<Param> {
+        if let Some(extra) = list.as_ref().and_then(|list| list.items.get(limits::PARAMS)) {
+            self.report.error(extra.span, format!("more than {} parameters", limits::PARAMS));
+        }
+        let list = written(list);
+        let check = |(index, param): (usize, &syntax::Param)| {
+            let Name { text, span } = &param.name;
+            if let Some(first) = list[..index].iter().find(|first| first.name.text == *text) {
+                self.defined_twice(text, *span, first.name.span);
+            }
+            let ty = param.ty.ty;
+            // A wrong default still counts as one, so that its users get no further errors.
+            let wrong = Expr { kind: ExprKind::Bool(false), ty, span: *span };
+            let default = (param.default.as_ref())
+                .map(|default| self.constant(default, Some(ty)).unwrap_or(wrong));
+            Param { name: text.clone(), ty, out: param.out, default }
+        };
+        list.iter().enumerate().map(check).collect()
+    }
+
+    fn constant(&mut self, expr: &syntax::Expr, ty: Option<Type>) -> Option<Expr> {
+        self.constant = true;
+        let checked = self.expr(expr);
+        self.constant = false;
+        match ty {
+            Some(ty) => self.convert(checked?, ty),
+            None => checked,
+        }
+    }
+
+    pub(super) fn var(&mut self, var: &syntax::Var, id: usize) -> (Var, Variable) {
+        let Name { text, span } = &var.name;
+        let declared = var.ty.map(|written| written.ty);
+        let value = var.value.as_ref().filter(|_| !var.broken);
+        let initial = value.and_then(|value| self.constant(value, declared));
+        let ty = match (declared, &initial) {
+            (Some(ty), _) => Some(ty),
+            (None, Some(initial)) if is_untyped(initial) => {
+                let help = format!("give it a type, as in `var {text}: list<int>`");
+                self.fail(initial.span, "an empty list does not say what it holds", help)
+            }
+            (None, Some(initial)) => Some(initial.ty),
+            (None, None) if var.broken || value.is_some() => None,
+            (None, None) => {
+                let help = format!("write `var {text}: int` or `var {text} = 0`, for example");
+                self.fail(*span, format!("`{text}` needs a type or a value"), help)
+            }
+        };
+        let scope = if var.shared { Scope::Shared } else { Scope::Agent };
+        let checked =
+            Var { name: text.clone(), ty: ty.unwrap_or(Type::BOOL), initial, scope, span: *span };
+        (checked, Variable { id, ty, writable: true, span: *span })
+    }
+
+    pub(super) fn add_variable(
+        &mut self,
+        scope: for<'c> fn(&'c mut Self) -> &'c mut Variables<'a>,
+        name: &'a Name,
+        variable: Variable,
+    ) {
+        let variables = scope(self);
+        if let Some(first) = variables.by_name.get_mut(&*name.text) {
+            first.ty = None;
+            let first = first.span;
+            return self.defined_twice(&name.text, name.span, first);
+        }
+        variables.by_name.insert(&name.text, variable);
+        variables.names.push(&name.text);
+    }
+}
+
+/// The written parameters, up to the limit.
+pub(super) fn written(list: &Option<List<syntax::Param>>) -> &[syntax::Param] {
+    list.as_ref().map_or(&[], |list| &list.items[..list.items.len().min(limits::PARAMS)])
+}

@@ -1,0 +1,116 @@
+//! Finds the node of an expanded tree that has a label, without expanding the tree.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use super::size::Size;
+use crate::ir::{Module, NodeId, NodeKind, TreeId};
+use crate::limits;
+
+/// Where something is in an expanded tree.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// Counted from the tree's subtree node. Of no use if there are several.
+    pub node: NodeId,
+    pub kind: NodeKind,
+    pub several: bool,
+}
+
+impl Place {
+    /// This place, in a tree that is used at `outer`.
+    fn within(self, outer: Place) -> Place {
+        Place { node: outer.node + self.node, several: outer.several || self.several, ..self }
+    }
+}
+
+type ByTree = HashMap<TreeId, Place>;
+
+/// Notes a place, and says whether that told anything new.
+fn note(places: &mut ByTree, tree: TreeId, place: Place) -> bool {
+    match places.entry(tree) {
+        Entry::Vacant(entry) => {
+            entry.insert(place);
+            true
+        }
+        Entry::Occupied(mut entry) => !std::mem::replace(&mut entry.get_mut().several, true),
+    }
+}
+
+/// The search passed [`limits::LABEL_SEARCH`].
+pub(super) struct Exhausted;
+
+#[derive(Default)]
+pub(super) struct Labels {
+    /// Every label, as written.
+    pub names: Vec<Arc<str>>,
+    /// For each label, the trees that it is written in.
+    written: HashMap<Arc<str>, ByTree>,
+    /// For each tree, those that it uses directly.
+    uses: Vec<ByTree>,
+    /// For each tested tree, itself and all beneath it.
+    reached: HashMap<TreeId, ByTree>,
+    steps: usize,
+}
+
+impl Labels {
+    pub fn new(module: &Module, sizes: &[Option<Size>]) -> Self {
+        let mut labels = Self::default();
+        for (tree, def) in module.trees.iter().enumerate() {
+            let mut uses = ByTree::new();
+            let mut next = 1;
+            for node in def.body.nodes.iter().filter(|_| sizes[tree].is_some()) {
+                let place = Place { node: next, kind: node.kind, several: false };
+                next += 1;
+                if let Some(label) = &node.label {
+                    let trees = labels.written.entry(label.clone()).or_insert_with(|| {
+                        labels.names.push(label.clone());
+                        ByTree::new()
+                    });
+                    note(trees, tree, place);
+                }
+                if let NodeKind::Subtree(used) = node.kind {
+                    note(&mut uses, used, place);
+                    next += sizes[used].as_ref().map_or(0, |size| size.nodes);
+                }
+            }
+            labels.uses.push(uses);
+        }
+        labels
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.steps > limits::LABEL_SEARCH
+    }
+
+    pub fn find(&mut self, tree: TreeId, label: &str) -> Result<Option<Place>, Exhausted> {
+        if !self.reached.contains_key(&tree) {
+            let reached = self.reach(tree);
+            self.reached.insert(tree, reached);
+        }
+        let Some(written) = self.written.get(label) else { return Ok(None) };
+        let reached = &self.reached[&tree];
+        let fewer = if written.len() < reached.len() { written } else { reached };
+        self.steps += fewer.len();
+        if self.is_exhausted() {
+            return Err(Exhausted);
+        }
+        let places = fewer.keys().filter_map(|at| Some(written.get(at)?.within(*reached.get(at)?)));
+        Ok(places.reduce(|first, _| Place { several: true, ..first }))
+    }
+
+    /// Visits each tree at most twice: when it is first reached, and when it is reached again.
+    fn reach(&mut self, tree: TreeId) -> ByTree {
+        let mut reached = ByTree::new();
+        let root = Place { node: 0, kind: NodeKind::Subtree(tree), several: false };
+        let mut pending = vec![(tree, root)];
+        while let Some((tree, place)) = pending.pop() {
+            self.steps += 1;
+            if note(&mut reached, tree, place) {
+                let outer = reached[&tree];
+                pending.extend(self.uses[tree].iter().map(|(&used, at)| (used, at.within(outer))));
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,177 @@
+//! Looks names up, and says what an unknown one may have meant.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use crate::catalogue::Builtin;
+use crate::functions::Function;
+use crate::ir::{EventId, TaskId, TaskKind, TreeId, Type, VarId};
+use crate::suggest::did_you_mean;
+use crate::{Diagnostic, Span, nearest};
+
+/// What a name of the shared name space stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Definition {
+    Task(TaskId),
+    Tree(TreeId),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    pub id: VarId,
+    /// `None` after an error in its declaration.
+    pub ty: Option<Type>,
+    pub writable: bool,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Variables<'a> {
+    pub by_name: HashMap<&'a str, Variable>,
+    /// As written, so that suggestions are the same in every run.
+    pub names: Vec<&'a str>,
+}
+
+/// What was wanted where a name is unknown.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Node,
+    Function,
+    Variable,
+    Event,
+    Tree,
+    Task,
+    Leaf,
+}
+
+impl Checker<'_> {
+    /// What `name` stands for at `span`, unless a built-in has that name there.
+    pub(super) fn definition(&self, name: &str, span: Span) -> Option<Definition> {
+        let seen = self.hiding.get(name).is_none_or(|files| files[span.file as usize]);
+        self.definitions.get(name).copied().filter(|_| seen)
+    }
+
+    pub(super) fn find_variable(&self, name: &str) -> Option<Variable> {
+        self.locals.by_name.get(name).or_else(|| self.globals.by_name.get(name)).copied()
+    }
+
+    pub(super) fn variable(&mut self, name: &str, span: Span) -> Option<Variable> {
+        self.find_variable(name).or_else(|| self.unknown(Wanted::Variable, name, span))
+    }
+
+    /// A variable that is about to be written.
+    pub(super) fn writable(&mut self, name: &str, span: Span) -> Option<(VarId, Type)> {
+        let variable = self.variable(name, span)?;
+        if !variable.writable {
+            let help = format!("declare it as `out {name}`, or copy it to a `var`");
+            return self.fail(span, format!("the parameter `{name}` cannot be written"), help);
+        }
+        Some((variable.id, variable.ty?))
+    }
+
+    pub(super) fn event(&mut self, name: &str, span: Span) -> Option<EventId> {
+        self.events.get(name).copied().or_else(|| self.unknown(Wanted::Event, name, span))
+    }
+
+    pub(super) fn fail<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.report.error_with_help(span, message, help);
+        None
+    }
+
+    /// Reports that `name` is not what was wanted.
+    pub(super) fn unknown<T>(&mut self, wanted: Wanted, name: &str, span: Span) -> Option<T> {
+        if !self.complete || self.doubtful.contains(name) || self.report.is_full() {
+            return None;
+        }
+        let (noun, advice) = match wanted {
+            Wanted::Node => ("node", format!("declare it: `action {name}` or `condition {name}`")),
+            Wanted::Function => ("function", format!("declare it, as in `query {name} -> float`")),
+            Wanted::Variable => ("variable", format!("declare it, as in `var {name} = 0`")),
+            Wanted::Event => ("event", format!("declare it: `event {name}`")),
+            Wanted::Tree => ("tree", "define it, or import the file that does".to_owned()),
+            Wanted::Task => {
+                ("task", "only declared actions, conditions and queries are mocked".into())
+            }
+            Wanted::Leaf => ("leaf", "a leaf is a declared action, `wait` or `idle`".to_owned()),
+        };
+        let near = nearest(name, self.candidates(wanted)).filter(|&near| near != name);
+        let error = match self.describe(name, span) {
+            Some((actual, usage)) => {
+                let article = if noun == "event" { "an" } else { "a" };
+                let help = match (wanted, usage) {
+                    (Wanted::Node | Wanted::Function | Wanted::Variable, Some(usage)) => usage,
+                    _ => near.map_or(advice, did_you_mean),
+                };
+                Diagnostic::error(span, format!("`{name}` is {actual}, not {article} {noun}"))
+                    .with_help(help)
+            }
+            None => Diagnostic::error(span, format!("unknown {noun} `{name}`"))
+                .with_help(near.map_or(advice, did_you_mean)),
+        };
+        self.report.push(error);
+        None
+    }
+
+    /// What `name` is, if anything, and how that is used.
+    fn describe(&self, name: &str, span: Span) -> Option<(&'static str, Option<String>)> {
+        let call = || Some(format!("call it in an expression, as `{name}()`"));
+        Some(match self.definition(name, span) {
+            Some(Definition::Tree(_)) => ("a tree", None),
+            Some(Definition::Task(task)) => match self.module.tasks[task].kind {
+                TaskKind::Action => ("an action", None),
+                TaskKind::Condition => ("a condition", call()),
+                TaskKind::Query(_) => ("a query", call()),
+            },
+            None if self.find_variable(name).is_some() => (
+                "a variable",
+                Some(format!("use it without parentheses in an expression, as in `if {name}`")),
+            ),
+            None if self.events.contains_key(name) => {
+                ("an event", Some(format!("the node `received({name})` looks for it")))
+            }
+            None if Function::from_name(name).is_some() => ("a function", call()),
+            None if Builtin::from_name(name).is_some() => ("a built-in node", None),
+            None => return None,
+        })
+    }
+
+    fn candidates(&self, wanted: Wanted) -> Box<dyn Iterator<Item = &str> + '_> {
+        let tasks = |fits: fn(TaskKind) -> bool| {
+            self.module.tasks.iter().filter(move |task| fits(task.kind)).map(|task| &*task.name)
+        };
+        let trees = self.module.trees.iter().map(|tree| &*tree.name);
+        match wanted {
+            Wanted::Node => Box::new(
+                (Builtin::ALL.iter().map(|node| node.name()))
+                    .chain(tasks(|kind| !matches!(kind, TaskKind::Query(_))))
+                    .chain(trees),
+            ),
+            Wanted::Function => Box::new(
+                (Function::ALL.iter().map(|function| function.name))
+                    .chain(tasks(|kind| kind != TaskKind::Action)),
+            ),
+            Wanted::Variable => Box::new(
+                (self.locals.names.iter().chain(&self.globals.names).copied())
+                    .chain(["true", "false", "none"]),
+            ),
+            Wanted::Event => Box::new(self.module.events.iter().map(|event| &*event.name)),
+            Wanted::Tree => Box::new(trees),
+            Wanted::Task => Box::new(tasks(|_| true)),
+            Wanted::Leaf => {
+                Box::new(tasks(|kind| kind == TaskKind::Action).chain(["wait", "idle"]))
+            }
+        }
+    }
+
+    pub(super) fn defined_twice(&mut self, name: &str, span: Span, first: Span) {
+        let file = &self.module.files[first.file as usize];
+        let (line, column) = file.line_column(first.start);
+        let help = format!("the other is at {}:{line}:{column}", file.path);
+        self.report.error_with_help(span, format!("`{name}` is defined twice"), help);
+    }
+}

@@ -1,0 +1,75 @@
+//! Draws a diagnostic with its excerpt.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::{Diagnostic, Severity, SourceFile, Span};
+
+/// Bytes of a long line that are shown before the start of a span, and from there on.
+const BEFORE: usize = 80;
+const AFTER: usize = 120;
+
+/// `text` with the characters that could steer a terminal replaced by visible ones. Tabs and line
+/// feeds stay.
+pub fn printable(text: &str) -> String {
+    let visible = |c: char| match c {
+        '\t' | '\n' => c,
+        // Unicode has a picture of each of these.
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => c,
+    };
+    text.chars().map(visible).collect()
+}
+
+pub(crate) fn render(renderer: &Renderer, files: &[SourceFile], found: &Diagnostic) -> String {
+    let level = match found.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let mut title = level.primary_title(printable(&found.message));
+    if let Some(code) = found.code {
+        title = title.id(code);
+    }
+    let mut group = Group::with_title(title);
+    if let Some(span) = found.span
+        && let Some(file) = files.get(span.file as usize)
+    {
+        let (line, column) = file.line_column(span.start);
+        let (text, marked) = excerpt(file, line, span);
+        // The place is given apart from the excerpt, whose columns shift when it is cut.
+        let place = Origin::path(printable(&file.path).replace('\n', " "));
+        group = group.element(place.line(line as usize).char_column(column as usize)).element(
+            Snippet::source(text)
+                .line_start(line as usize)
+                .annotation(AnnotationKind::Primary.span(marked)),
+        );
+    }
+    if let Some(help) = &found.help {
+        group = group.element(Level::HELP.message(printable(help)));
+    }
+    renderer.render(&[group])
+}
+
+/// The first line of a span, cut to a readable length, and where the span is in it.
+fn excerpt(file: &SourceFile, line: u32, span: Span) -> (String, Range<usize>) {
+    let line = file.line_range(line);
+    let within = |at: usize| file.text.floor_char_boundary(at.clamp(line.start, line.end));
+    let start = within(span.start as usize);
+    let (from, to) = (within(start.saturating_sub(BEFORE)), within(start + AFTER));
+    let end = within(span.end as usize).clamp(start, to);
+
+    let mut text = String::from(if from > line.start { "..." } else { "" });
+    text += &printable(&file.text[from..start]);
+    let marked_start = text.len();
+    text += &printable(&file.text[start..end]);
+    let marked = marked_start..text.len();
+    text += &printable(&file.text[end..to]);
+    if to < line.end {
+        text += "...";
+    }
+    (text, marked)
+}

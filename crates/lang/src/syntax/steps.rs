@@ -1,0 +1,117 @@
+//! Parses tests.
+
+use super::parser::{Failed, Parsed, Parser};
+use super::{Arg, Leaf, List, Step, StepKind, Test, TokenKind};
+use crate::ir::Status;
+
+const STEPS: [&str; 9] =
+    ["mock", "tick", "expect", "set", "send", "seed", "stop", "restart", "save_and_load"];
+const EXPECTS: [&str; 6] = ["trace", "running", "status", "node", "score", "that"];
+const TRACED: [Status; 4] = [Status::Running, Status::Success, Status::Failure, Status::Aborted];
+
+impl Parser<'_> {
+    pub(super) fn test(&mut self) -> Parsed<Test> {
+        let name = self.string("the test's name")?;
+        let on = if self.eat("on") { Some(self.name("a tree's name")?) } else { None };
+        let open = self.open_block()?.span;
+        let (mut items, mut broken) = (Vec::new(), false);
+        loop {
+            self.begin_statement();
+            if self.block_is_cut() {
+                self.unclosed_block(open);
+                broken = true;
+                break;
+            }
+            if self.peek() == "}" {
+                self.bump();
+                break;
+            }
+            let (first, start) = (self.at, self.token().span);
+            self.join_line();
+            match self.step().and_then(|kind| self.end_statement().map(|()| kind)) {
+                Ok(kind) => items.push(Step { kind, span: start.to(self.previous()) }),
+                Err(Failed) => {
+                    broken = true;
+                    if self.at == first && self.peek() != "{" {
+                        self.bump();
+                    }
+                    self.skip_statement();
+                }
+            }
+        }
+        Ok(Test { name, on, steps: List { items, span: open.to(self.previous()) }, broken })
+    }
+
+    fn step(&mut self) -> Parsed<StepKind> {
+        Ok(match STEPS[self.keyword("a step", &STEPS)?] {
+            "mock" => {
+                let (task, value) = self.assignment("the name of an action, condition or query")?;
+                let outs = if self.eat("with") { self.separated(Self::out)? } else { Vec::new() };
+                StepKind::Mock { task, value, outs }
+            }
+            "tick" => {
+                let counted = self.continues() && !matches!(self.peek(), "of" | ";" | "}");
+                let count = if counted { self.whole("a whole number of ticks")? } else { 1 };
+                let seconds = if self.eat("of") { Some(self.expr()?) } else { None };
+                StepKind::Tick { count, seconds }
+            }
+            "expect" => self.expectation()?,
+            "set" => {
+                let (name, value) = self.assignment("a variable's name")?;
+                StepKind::Set(name, value)
+            }
+            "send" => StepKind::Send(self.name("an event's name")?, self.parenthesized(Self::arg)?),
+            "seed" => StepKind::Seed(self.whole("a whole number of at most 64 bits")?),
+            "stop" => StepKind::Stop,
+            "restart" => StepKind::Restart,
+            _ => StepKind::SaveAndLoad,
+        })
+    }
+
+    fn expectation(&mut self) -> Parsed<StepKind> {
+        Ok(match EXPECTS[self.keyword("what to expect", &EXPECTS)?] {
+            "trace" => StepKind::ExpectTrace(self.none_or(Self::traced)?),
+            "running" => StepKind::ExpectRunning(self.none_or(Self::leaf)?),
+            "status" => StepKind::ExpectStatus(self.status()?),
+            "node" => StepKind::ExpectNode(self.string("a label")?, self.status()?),
+            "score" => StepKind::ExpectScore(self.string("a label")?, self.expr()?),
+            _ => StepKind::ExpectThat(self.expr()?),
+        })
+    }
+
+    fn none_or<T>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.eat("none") { Ok(Vec::new()) } else { self.separated(item) }
+    }
+
+    fn out(&mut self) -> Parsed<Arg> {
+        let name = self.name("the name of an `out` parameter")?;
+        self.expect(":")?;
+        Ok(Arg { name: Some(name), value: self.expr()? })
+    }
+
+    fn whole(&mut self, what: &str) -> Parsed<u64> {
+        match self.peek().parse() {
+            Ok(number) if self.is_kind(TokenKind::Number) => {
+                self.bump();
+                Ok(number)
+            }
+            _ => self.expected(what),
+        }
+    }
+
+    fn status(&mut self) -> Parsed<Status> {
+        Ok(Status::ALL[self.keyword("a status", &Status::ALL.map(Status::name))?])
+    }
+
+    fn traced(&mut self) -> Parsed<(Status, Leaf)> {
+        let event = self.keyword("what happened", &TRACED.map(Status::trace_name))?;
+        Ok((TRACED[event], self.leaf()?))
+    }
+
+    fn leaf(&mut self) -> Parsed<Leaf> {
+        if self.is_kind(TokenKind::String) {
+            return self.string("a label").map(Leaf::Label);
+        }
+        self.name("an action's name or label").map(Leaf::Name)
+    }
+}
