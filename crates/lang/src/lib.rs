@@ -10,6 +10,8 @@ pub mod catalogue;
 mod check;
 mod diagnostic;
 mod expand;
+#[cfg(feature = "tools")]
+mod format;
 pub mod functions;
 pub mod ir;
 pub mod limits;
@@ -22,6 +24,8 @@ mod types;
 
 pub use bundle::{BundledFile, load_bundle};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+#[cfg(feature = "tools")]
+pub use format::format;
 pub use load::{FileReader, Reader, load, read_source};
 pub use render::printable;
 pub use source::{SourceFile, Span};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::{Diagnostic, Severity, SourceFile, Span};
 
@@ -35,23 +35,27 @@ pub(crate) fn render(renderer: &Renderer, files: &[SourceFile], found: &Diagnost
         title = title.id(code);
     }
     let mut group = Group::with_title(title);
+    let mut correction = None;
     if let Some(span) = found.span
         && let Some(file) = files.get(span.file as usize)
     {
         let (line, column) = file.line_column(span.start);
         let (text, marked) = excerpt(file, line, span);
-        // The place is given apart from the excerpt, whose columns shift when it is cut.
-        let place = Origin::path(printable(&file.path).replace('\n', " "));
-        group = group.element(place.line(line as usize).char_column(column as usize)).element(
-            Snippet::source(text)
-                .line_start(line as usize)
-                .annotation(AnnotationKind::Primary.span(marked)),
-        );
+        let path = printable(&file.path).replace(['\n', '\t'], " ");
+        // The renderer counts the column in the excerpt, which may lack the start of the line.
+        let counted = text[..marked.start].chars().count() + 1;
+        correction = Some((format!("{path}:{line}:{counted}"), format!("{path}:{line}:{column}")));
+        let snippet = Snippet::source(text).path(path).line_start(line as usize);
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
     }
     if let Some(help) = &found.help {
         group = group.element(Level::HELP.message(printable(help)));
     }
-    renderer.render(&[group])
+    let rendered = renderer.render(&[group]);
+    match correction {
+        Some((counted, place)) => rendered.replacen(&counted, &place, 1),
+        None => rendered,
+    }
 }
 
 /// The first line of a span, cut to a readable length, and where the span is in it.

@@ -1,7 +1,7 @@
 //! Parses expressions by precedence climbing. The functions that recurse do little else, to keep
 //! their frames small: the deepest expression must fit a 1 MB stack in a debug build.
 
-use super::lexer::{RESERVED, unquote};
+use super::lexer::{RESERVED, Role, unquote};
 use super::parser::{Parsed, Parser};
 use super::{Arg, Expr, ExprKind, Name, TokenKind};
 use crate::ir::Op;
@@ -109,12 +109,14 @@ impl Parser<'_> {
 
     fn unary(&mut self) -> Parsed<Box<Expr>> {
         let op = if self.peek() == "!" { Op::Not } else { Op::Negate };
+        self.mark(Role::Prefix);
         let start = self.bump();
         let operand = self.right_side(UNARY)?;
         self.finish(start, ExprKind::Unary(op, operand))
     }
 
     fn binary(&mut self, left: Box<Expr>, op: Op, binding: u8) -> Parsed<Box<Expr>> {
+        self.mark(Role::Infix(binding));
         self.bump();
         self.join_line();
         let right = self.right_side(binding)?;
@@ -158,6 +160,7 @@ impl Parser<'_> {
 
     fn call(&mut self) -> Parsed<Box<Expr>> {
         let name = self.word();
+        self.mark(Role::Attached);
         let open = self.open()?;
         let mut args = Vec::new();
         while !self.closes(")") {

@@ -1,5 +1,6 @@
 //! Parses top-level items.
 
+use super::lexer::Role;
 use super::parser::{Failed, Parsed, Parser};
 use super::{Event, Item, ItemKind, List, Name, Param, Task, TokenKind, Tree, Type, Var};
 use crate::ir::{self, Scalar, TaskKind};
@@ -148,6 +149,7 @@ impl Parser<'_> {
     fn ty(&mut self) -> Parsed<Type> {
         let start = self.token().span;
         let Some(scalar) = self.scalar()? else {
+            self.mark(Role::Attached);
             self.expect("<")?;
             let Some(item) = self.scalar()? else {
                 let help = "a list holds numbers, strings, vectors, entities or `bool`s";
@@ -158,7 +160,9 @@ impl Parser<'_> {
                 // Its `=` begins the value.
                 end.end -= 1;
                 self.tokens[self.at].span.start += 1;
+                self.mark(Role::AfterType);
             } else {
+                self.mark(Role::Attached);
                 self.expect(">")?;
             }
             return Ok(Type { ty: ir::Type::List(item), span: start.to(end) });

@@ -64,9 +64,27 @@ pub(crate) enum TokenKind {
     End,
 }
 
+/// What the parser found a token to be, where its text does not say. The formatter reads this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    /// The first of an item, a node or a step.
+    Statement,
+    /// A unary operator.
+    Prefix,
+    /// A binary operator, and how tightly it binds, from 1.
+    Infix(u8),
+    /// The `(` of parameters or arguments, or an angle bracket of a type.
+    Attached,
+    /// The `=` of a `>=` whose `>` closes a type.
+    AfterType,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
     pub kind: TokenKind,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    pub role: Role,
     pub span: Span,
     /// Whether a line end stands between it and the token before, outside of comments.
     pub starts_line: bool,
@@ -111,12 +129,18 @@ pub(crate) fn lex(file: u32, text: &str, report: &mut Report) -> Lexed {
                 indent = u16::try_from(lexer.start - line_start).unwrap_or(u16::MAX);
             }
             let kind = lexer.token(c);
-            tokens.push(Token { kind, span: lexer.span(), starts_line, indent });
+            tokens.push(Token { kind, role: Role::Plain, span: lexer.span(), starts_line, indent });
             starts_line = false;
         }
     }
     lexer.start = text.len();
-    tokens.push(Token { kind: TokenKind::End, span: lexer.span(), starts_line: true, indent: 0 });
+    tokens.push(Token {
+        kind: TokenKind::End,
+        role: Role::Plain,
+        span: lexer.span(),
+        starts_line: true,
+        indent: 0,
+    });
     Lexed { tokens, comments, truncated: lexer.truncated }
 }
 

@@ -11,7 +11,9 @@ mod parser;
 mod steps;
 mod tree;
 
-pub(crate) use lexer::{TokenKind, lex};
+#[cfg(feature = "tools")]
+pub(crate) use lexer::Role;
+pub(crate) use lexer::{Token, TokenKind, lex};
 pub use lexer::{is_name, quote};
 pub use tree::*;
 
@@ -19,10 +21,17 @@ use crate::{Diagnostic, Span, limits};
 
 /// Parses one file. Its spans get `file` as their index.
 pub fn parse(file: u32, text: &str) -> File {
+    parse_with_tokens(file, text).0
+}
+
+pub(crate) fn parse_with_tokens(file: u32, text: &str) -> (File, Vec<Token>) {
     if text.len() > limits::FILE_BYTES {
         let message = format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20);
         let errors = vec![Diagnostic::error(Span { file, start: 0, end: 0 }, message)];
-        return File { items: Vec::new(), comments: Vec::new(), errors, truncated: true };
+        return (
+            File { items: Vec::new(), comments: Vec::new(), errors, truncated: true },
+            Vec::new(),
+        );
     }
     parser::Parser::new(file, text).file()
 }

@@ -1,6 +1,6 @@
 //! The parser's cursor, its errors, and recovery from them.
 
-use super::lexer::{RESERVED, Token, TokenKind, lex, unquote};
+use super::lexer::{RESERVED, Role, Token, TokenKind, lex, unquote};
 use super::{File, List, Name, Text};
 use crate::diagnostic::Report;
 use crate::suggest::{choices, one_of};
@@ -47,10 +47,10 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn file(mut self) -> File {
+    pub fn file(mut self) -> (File, Vec<Token>) {
         let items = self.items();
         let errors = self.report.finish();
-        File { items, comments: self.comments, errors, truncated: self.truncated }
+        (File { items, comments: self.comments, errors, truncated: self.truncated }, self.tokens)
     }
 
     pub fn ahead(&self, count: usize) -> Token {
@@ -72,6 +72,11 @@ impl<'a> Parser<'a> {
 
     pub fn previous(&self) -> Span {
         self.tokens[self.at.saturating_sub(1)].span
+    }
+
+    /// Says what the next token is.
+    pub fn mark(&mut self, role: Role) {
+        self.tokens[self.at].role = role;
     }
 
     pub fn at_end(&self) -> bool {
@@ -236,6 +241,7 @@ impl<'a> Parser<'a> {
         if !self.is("(") {
             return Ok(None);
         }
+        self.mark(Role::Attached);
         let open = self.open()?;
         let mut items = Vec::new();
         while !self.closes(")") {
@@ -259,6 +265,9 @@ impl<'a> Parser<'a> {
     pub fn begin_statement(&mut self) {
         while self.peek() == ";" {
             self.bump();
+        }
+        if self.peek() != "}" {
+            self.mark(Role::Statement);
         }
     }
 

@@ -69,7 +69,7 @@ impl Parser<'_> {
     }
 
     fn expectation(&mut self) -> Parsed<StepKind> {
-        Ok(match EXPECTS[self.keyword("what to expect", &EXPECTS)?] {
+        Ok(match EXPECTS[self.keyword("a kind of expectation", &EXPECTS)?] {
             "trace" => StepKind::ExpectTrace(self.none_or(Self::traced)?),
             "running" => StepKind::ExpectRunning(self.none_or(Self::leaf)?),
             "status" => StepKind::ExpectStatus(self.status()?),
@@ -104,7 +104,7 @@ impl Parser<'_> {
     }
 
     fn traced(&mut self) -> Parsed<(Status, Leaf)> {
-        let event = self.keyword("what happened", &TRACED.map(Status::trace_name))?;
+        let event = self.keyword("an event of the trace", &TRACED.map(Status::trace_name))?;
         Ok((TRACED[event], self.leaf()?))
     }
 

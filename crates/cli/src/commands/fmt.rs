@@ -1,0 +1,49 @@
+//! `spinney fmt`.
+
+use std::path::{Path, PathBuf};
+
+use spinney_lang::{Diagnostic, Diagnostics, FileReader, printable};
+
+use crate::{Exit, files, output};
+
+/// Lay out .bt files in the standard style, keeping every comment
+///
+/// Prints the files that change. Exits 0, or 2 if a file has a syntax error or cannot be written.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Change nothing, and exit 1 if a file is not formatted
+    #[arg(long)]
+    check: bool,
+    /// Files, or folders to search for .bt files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Exit {
+    let (paths, mut exit) = files::find(&args.paths);
+    for path in &paths {
+        exit = exit.max(format(path, args.check).unwrap_or_else(|errors| {
+            output::diagnostics(&errors);
+            Exit::Error
+        }));
+    }
+    exit
+}
+
+fn format(path: &str, check: bool) -> Result<Exit, Diagnostics> {
+    let file = spinney_lang::read_source(path, &mut FileReader)?;
+    let formatted = spinney_lang::format(path, &file.text)?;
+    if formatted == file.text {
+        return Ok(Exit::Success);
+    }
+    if check {
+        output::line(format_args!("not formatted: {}", printable(path)));
+        return Ok(Exit::Failure);
+    }
+    files::replace(Path::new(path), formatted.as_bytes()).map_err(|cause| {
+        let error = Diagnostic::error(None, format!("cannot write `{path}`: {cause}"));
+        Diagnostics::new(&[], vec![error])
+    })?;
+    output::line(format_args!("formatted {}", printable(path)));
+    Ok(Exit::Success)
+}

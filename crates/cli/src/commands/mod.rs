@@ -1,0 +1,21 @@
+//! The subcommands. Each is a file with its `Args` and its `run`, and has three lines here.
+
+mod check;
+mod fmt;
+
+use crate::Exit;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Check(check::Args),
+    Fmt(fmt::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Exit {
+        match self {
+            Self::Check(args) => check::run(args),
+            Self::Fmt(args) => fmt::run(args),
+        }
+    }
+}

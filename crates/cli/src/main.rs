@@ -1,0 +1,32 @@
+//! The `spinney` command. It reads arguments and prints; the work is done in the other crates.
+
+mod commands;
+mod files;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Behavior trees for game AI.
+#[derive(Parser)]
+#[command(name = "spinney", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// How a command ended, as its exit code. A worse outcome is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// The command ran, and its answer is no: a test failed, or a file is not formatted.
+    Failure = 1,
+    /// A file could not be loaded or written.
+    Error = 2,
+}
+
+fn main() -> ExitCode {
+    let exit = Cli::parse().command.run();
+    ExitCode::from(exit.max(output::outcome()) as u8)
+}
