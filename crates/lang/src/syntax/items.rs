@@ -13,8 +13,7 @@ impl Parser<'_> {
         let mut items = Vec::new();
         loop {
             self.begin_statement();
-            self.truncated |= self.report.is_full();
-            if self.at_end() || self.report.is_full() {
+            if self.at_end() {
                 return items;
             }
             let (first, start) = (self.at, self.token().span);

@@ -111,7 +111,9 @@ pub(crate) fn lex(file: u32, text: &str, report: &mut Report) -> Lexed {
     while let Some(c) = lexer.rest().chars().next() {
         lexer.start = lexer.at;
         let rest = lexer.rest();
-        if c == '\n' {
+        if lexer.report.is_full() {
+            (lexer.at, lexer.truncated) = (text.len(), true);
+        } else if c == '\n' {
             lexer.at += 1;
             (starts_line, line_start) = (true, lexer.at);
         } else if c == '\r' {

@@ -112,7 +112,7 @@ impl Parser<'_> {
         self.nodes += 1;
         if self.nodes > limits::NODES {
             self.report.error(start, format!("this file has more than {} nodes", limits::NODES));
-            (self.at, self.truncated) = (self.tokens.len() - 1, true);
+            self.give_up();
             return Err(Failed);
         }
         let disabled = self.eat("disabled").then_some(start);

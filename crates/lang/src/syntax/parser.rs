@@ -263,12 +263,20 @@ impl<'a> Parser<'a> {
 
     /// Skips separators up to an item, a node or a step.
     pub fn begin_statement(&mut self) {
+        if self.report.is_full() {
+            self.give_up();
+        }
         while self.peek() == ";" {
             self.bump();
         }
         if self.peek() != "}" {
             self.mark(Role::Statement);
         }
+    }
+
+    /// Leaves the rest of the text unread.
+    pub fn give_up(&mut self) {
+        (self.at, self.truncated) = (self.tokens.len() - 1, true);
     }
 
     fn at_separator(&self) -> bool {

@@ -1,0 +1,95 @@
+//! Tests of the language through its public functions.
+
+mod errors;
+mod expansion;
+mod files;
+mod format;
+mod limits;
+mod properties;
+mod reference;
+
+use std::io;
+
+use spinney_lang::ir::{Expanded, Module};
+use spinney_lang::{Diagnostics, Reader};
+
+/// Paths and their contents.
+struct Files<'a, T>(&'a [(&'a str, T)]);
+
+impl<T: AsRef<[u8]>> Reader for Files<'_, T> {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        let file = self.0.iter().find(|file| file.0 == path);
+        file.map(|file| file.1.as_ref().to_vec()).ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+/// Loads the first file.
+fn load_files<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<Module, Diagnostics> {
+    spinney_lang::load(files[0].0, &mut Files(files))
+}
+
+fn load(text: impl AsRef<[u8]>) -> Result<Module, Diagnostics> {
+    load_files(&[("main.bt", text)])
+}
+
+fn expand(text: &str) -> Expanded {
+    let module = load(text).unwrap();
+    module.expand(module.main_tree.unwrap()).unwrap()
+}
+
+/// Asserts that there is just one error, and that its rendering has every one of `parts`.
+#[track_caller]
+fn assert_error(result: Result<Module, Diagnostics>, parts: &[&str]) {
+    let Err(errors) = result else { panic!("it loaded, and should have said {parts:?}") };
+    let text = errors.to_string();
+    assert_eq!(errors.iter().count(), 1, "{text}");
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in\n{text}");
+    }
+}
+
+/// A value's debug text without its spans, to compare what two texts mean.
+fn without_spans(value: &impl std::fmt::Debug) -> String {
+    let text = format!("{value:?}");
+    let mut parts = text.split("Span {");
+    let first = parts.next().unwrap();
+    parts.fold(first.to_owned(), |all, part| all + part.split_once('}').unwrap().1)
+}
+
+/// Uses most of the language.
+const SAMPLE: &str = r#"// A guard.
+var target: entity
+var route: list<vec2> = [vec2(0, 0), vec2(4, -1.5)]
+shared var alarms = 0
+event noise(at: vec2, loudness: float) keep 2
+condition sees(out who: entity, range: float = 10)
+query health -> int
+action walk(to: vec2)
+action attack(who: entity)
+
+tree guard {
+    var post: vec2
+    selector {
+        sequence(abort: both) "Fight" { sees(target); if health() > 20 && !false; attack(target) }
+        sequence(abort: lower) {
+            received(noise, at: post)
+            defer { reset post, target }
+            set alarms = alarms + 1 /* counted once */
+            go(post * -2)
+        }
+        disabled wait(1, max: 2)
+        for_each(route, post) { go(place: post) }
+    }
+}
+
+tree go(place: vec2) { timeout(place.x + 5) { walk(place) "Größe" } }
+
+test "a noise is followed" on guard {
+    mock sees = false with who: entity(7)
+    send noise(vec2(1, 2), loudness: 3)
+    tick 2 of 1 / 60
+    expect trace start "Größe", abort walk
+    expect node "Fight" failure
+    expect that alarms == 1
+}
+"#;
