@@ -2,6 +2,7 @@
 
 mod check;
 mod fmt;
+mod import;
 
 use crate::Exit;
 
@@ -9,6 +10,7 @@ use crate::Exit;
 pub enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
+    Import(import::Args),
 }
 
 impl Command {
@@ -16,6 +18,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Import(args) => import::run(args),
         }
     }
 }

@@ -1,0 +1,22 @@
+//! Bounds that keep any input from exhausting memory, stack or time. `docs/limits.md` lists them.
+
+/// Bytes in a Unity file. Scenes are large, but only their trees are parsed.
+pub const FILE_BYTES: usize = 256 << 20;
+/// Bytes in the YAML document of one tree.
+pub const DOCUMENT_BYTES: usize = 64 << 20;
+/// Bytes in a file of overrides, or in a `.meta` file.
+pub const SMALL_FILE_BYTES: usize = 1 << 20;
+/// Levels of YAML in one document.
+pub const YAML_DEPTH: usize = 32;
+/// YAML values, JSON values or binary records of one tree.
+pub const VALUES: usize = 4_000_000;
+/// Trees in one file.
+pub const TREES: usize = 4096;
+/// Tasks in one tree, detached ones included.
+pub const TASKS: usize = 250_000;
+/// Levels of tasks.
+pub const DEPTH: usize = 250;
+/// Levels of JSON: an object and an array for each level of tasks, then a task's fields.
+pub const JSON_DEPTH: usize = 2 * DEPTH + 16;
+/// Bytes given to the checker in one run, where a file counts again for each that imports it.
+pub const CHECKED_BYTES: usize = 256 << 20;

@@ -1,0 +1,229 @@
+//! A Behavior Designer tree as it was saved, the same from the JSON and the binary form.
+
+use crate::literal::Literal;
+
+/// One `mBehaviorSource`.
+#[derive(Debug)]
+pub struct Behavior {
+    pub name: String,
+    pub description: String,
+    /// The component's `restartWhenComplete`.
+    pub restarts: bool,
+    pub root: Task,
+    pub detached: Vec<Task>,
+    pub variables: Vec<Operand>,
+    /// What the reader has to say about the tree as a whole.
+    pub notes: Vec<String>,
+}
+
+impl Behavior {
+    /// Every task: those under the root, then the detached ones.
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        std::iter::once(&self.root).chain(&self.detached).flat_map(Task::descendants)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Task {
+    /// The C# name, with its namespace if it has one.
+    pub type_name: String,
+    pub name: String,
+    pub id: i32,
+    pub comment: String,
+    pub disabled: bool,
+    /// Whether Instant is off, so that the next task starts a tick later.
+    pub takes_a_tick: bool,
+    pub fields: Vec<Field>,
+    pub children: Vec<Task>,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    /// For a field whose name is lost, `field_` and its key.
+    pub name: String,
+    pub name_is_lost: bool,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Operand(Operand),
+    /// An array of shared fields or of tasks. One of plain values is a [`Literal`].
+    Array(Vec<Value>),
+    Task(Box<Task>),
+    /// A value that a reference gives to the variable of this name in the tree referred to.
+    Named(String, Operand),
+}
+
+/// A variable, or a field that is a literal or is bound to a variable.
+#[derive(Clone, Debug)]
+pub struct Operand {
+    /// Under a binding, a copy of the variable's value that may be stale.
+    pub literal: Literal,
+    pub variable: Option<String>,
+    pub global: bool,
+    /// Whether it is set to "(None)": meant for a variable, but given none.
+    pub unset: bool,
+    pub tooltip: String,
+    /// The C# property that a variable mirrors, or empty.
+    pub property: String,
+}
+
+impl From<Literal> for Operand {
+    fn from(literal: Literal) -> Self {
+        let (tooltip, property) = Default::default();
+        Self { literal, variable: None, global: false, unset: false, tooltip, property }
+    }
+}
+
+impl Operand {
+    /// Applies the saved `Name`, `IsShared` and `IsGlobal`.
+    pub fn bound(mut self, name: &str, shared: bool, global: bool) -> Self {
+        self.variable = (shared && !name.is_empty()).then(|| name.to_owned());
+        self.unset = shared && name.is_empty();
+        self.global = global;
+        self
+    }
+
+    /// The value, unless a variable gives it.
+    pub fn constant(&self) -> Option<&Literal> {
+        self.variable.is_none().then_some(&self.literal)
+    }
+}
+
+/// A C# type's name without its namespace, enclosing class or assembly.
+pub fn short_type(name: &str) -> &str {
+    let name = name.split(',').next().unwrap_or(name);
+    name.rsplit(['.', '+']).next().unwrap_or(name)
+}
+
+impl Task {
+    pub fn short_type(&self) -> &str {
+        short_type(&self.type_name)
+    }
+
+    /// The group and name of a task in Behavior Designer's own namespace, such as
+    /// `("Vector3", "Distance")` or `("", "Wait")`.
+    pub fn builtin(&self) -> Option<(&str, &str)> {
+        let path = self.type_name.strip_prefix("BehaviorDesigner.Runtime.Tasks.")?;
+        let path = path.split(',').next().unwrap_or(path);
+        // The namespace `Basic` of early versions is `Unity` in later ones.
+        match path.strip_prefix("Unity.").or_else(|| path.strip_prefix("Basic.")) {
+            Some(path) => path.strip_prefix("Unity").unwrap_or(path).rsplit_once('.'),
+            None => (!path.contains('.')).then_some(("", path)),
+        }
+    }
+
+    /// Whether it is the built-in task of this name that is in no group.
+    pub fn is(&self, name: &str) -> bool {
+        self.builtin() == Some(("", name))
+    }
+
+    /// Its name, unless that is the one that the editor gives to every task of its type.
+    pub fn label(&self) -> Option<&str> {
+        let name = self.name.trim();
+        let is_default = name.chars().filter(|&c| c != ' ').eq(self.short_type().chars());
+        (!name.is_empty() && !is_default).then_some(name)
+    }
+
+    /// Its label, or else its type.
+    pub fn title(&self) -> &str {
+        self.label().unwrap_or(self.short_type())
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().find(|field| field.name == name).map(|field| &field.value)
+    }
+
+    pub fn operand(&self, name: &str) -> Option<&Operand> {
+        match self.field(name)? {
+            Value::Operand(operand) => Some(operand),
+            _ => None,
+        }
+    }
+
+    /// The value of a `bool` field: false if it is absent, `None` if a variable gives it.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        let Some(operand) = self.operand(name) else { return Some(false) };
+        operand.constant().map(|literal| matches!(literal, Literal::Bool(true)))
+    }
+
+    /// The index of an enum field's value, which is saved by name or by number.
+    pub fn choice<'a>(
+        &self,
+        name: &str,
+        options: impl IntoIterator<Item = &'a str>,
+    ) -> Option<usize> {
+        let literal = self.operand(name)?.constant()?;
+        options.into_iter().enumerate().position(|(index, option)| match literal {
+            Literal::Text(text) => text == option,
+            Literal::Int(number) => usize::try_from(*number) == Ok(index),
+            _ => false,
+        })
+    }
+
+    /// The items of an array of plain values.
+    pub fn literals(&self, name: &str) -> &[Literal] {
+        match self.operand(name).map(|operand| &operand.literal) {
+            Some(Literal::List(_, items)) => items,
+            _ => &[],
+        }
+    }
+
+    /// The items of an array of shared fields or tasks, or the one value of another field.
+    pub fn values(&self, name: &str) -> &[Value] {
+        match self.field(name) {
+            Some(Value::Array(items)) => items,
+            Some(value) => std::slice::from_ref(value),
+            None => &[],
+        }
+    }
+
+    /// The IDs in an array of references to other tasks.
+    pub fn task_ids(&self, name: &str) -> impl Iterator<Item = i32> {
+        self.literals(name).iter().filter_map(|item| match item {
+            Literal::Int(id) => Some(*id),
+            _ => None,
+        })
+    }
+
+    /// This task and all beneath it, depth first.
+    pub fn descendants(&self) -> impl Iterator<Item = &Task> {
+        let mut stack = vec![self];
+        std::iter::from_fn(move || {
+            let task = stack.pop()?;
+            stack.extend(task.children.iter().rev());
+            Some(task)
+        })
+    }
+
+    /// The values of its fields at any depth, with arrays taken apart.
+    fn all_values(&self) -> impl Iterator<Item = &Value> {
+        let mut stack: Vec<&Value> = self.fields.iter().rev().map(|field| &field.value).collect();
+        std::iter::from_fn(move || {
+            let value = stack.pop()?;
+            match value {
+                Value::Array(items) => stack.extend(items),
+                Value::Task(task) => stack.extend(task.fields.iter().map(|field| &field.value)),
+                Value::Operand(_) | Value::Named(..) => {}
+            }
+            Some(value)
+        })
+    }
+
+    /// The operands in its fields, at any depth.
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        self.all_values().filter_map(|value| match value {
+            Value::Operand(operand) | Value::Named(_, operand) => Some(operand),
+            _ => None,
+        })
+    }
+
+    /// This task, and those that stand in its fields.
+    pub fn with_inner(&self) -> impl Iterator<Item = &Task> {
+        std::iter::once(self).chain(self.all_values().filter_map(|value| match value {
+            Value::Task(task) => Some(&**task),
+            _ => None,
+        }))
+    }
+}

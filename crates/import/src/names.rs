@@ -1,0 +1,75 @@
+//! Makes names valid and distinct.
+
+use std::collections::{HashMap, HashSet};
+
+use heck::ToSnakeCase;
+use spinney_lang::catalogue::Builtin;
+use spinney_lang::functions::Function;
+use spinney_lang::syntax::is_name;
+
+/// Short enough, in characters of four bytes, for a name and for a file's name with a suffix.
+const LONGEST: usize = 56;
+
+/// One name space.
+#[derive(Default)]
+pub struct Names {
+    taken: HashSet<String>,
+    /// The last number tried after each stem, so that many equal names take linear time.
+    numbers: HashMap<String, usize>,
+}
+
+impl Names {
+    /// The name space of tasks and trees. A tree's name is also that of its file, so this keeps
+    /// out the names of Windows' devices along with the built-ins.
+    pub fn of_definitions() -> Self {
+        let nodes = Builtin::ALL.iter().map(|node| node.name());
+        let functions = Function::ALL.iter().map(|function| function.name);
+        let words = nodes.chain(functions).chain(["con", "prn", "aux", "nul"]).map(str::to_owned);
+        let ports = (0..10).flat_map(|n| [format!("com{n}"), format!("lpt{n}")]);
+        Self { taken: words.chain(ports).collect(), ..Self::default() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.taken.contains(name)
+    }
+
+    /// A new name like `wanted`. `noun` is added where that alone won't do.
+    pub fn claim(&mut self, wanted: &str, noun: &str) -> String {
+        let stem = match snake_case(wanted) {
+            stem if stem.is_empty() => noun.to_owned(),
+            stem if !is_name(&format!("{stem}_")) => format!("{noun}_{stem}"),
+            stem => stem,
+        };
+        let mut name = stem.clone();
+        if !is_name(&name) || (self.taken.contains(&name) && !stem.ends_with(noun)) {
+            name = format!("{stem}_{noun}");
+        }
+        while self.taken.contains(&name) {
+            let number = self.numbers.entry(stem.clone()).or_insert(1);
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.taken.insert(name.clone());
+        name
+    }
+}
+
+/// `text` in lower case with `_` between its words, less what no name can hold.
+pub fn snake_case(text: &str) -> String {
+    let fits = |c: &char| is_name(&format!("_{c}"));
+    let text: String = text.strip_prefix("m_").unwrap_or(text).chars().take(4 * LONGEST).collect();
+    // Scripts without case have no words to find, and their combining marks must stay.
+    let has_case = text.chars().any(char::is_uppercase);
+    let words = if has_case { text.to_snake_case() } else { text };
+    let words: Vec<&str> =
+        words.split(|c| c == '_' || !fits(&c)).filter(|word| !word.is_empty()).collect();
+    words.join("_").chars().take(LONGEST).collect()
+}
+
+/// The start of a user's text, on one line, for a message.
+pub fn excerpt(text: &str) -> String {
+    let mut chars = text.chars();
+    let mut start: String = chars.by_ref().take(80).collect();
+    start.extend(chars.next().map(|_| '…'));
+    spinney_lang::printable(&start).replace(['\n', '\t'], " ")
+}

@@ -1,0 +1,70 @@
+//! The keys of the binary form, which are sums of hashes, and the names behind them.
+
+use std::collections::HashMap;
+
+use crate::map::formula_fields;
+
+/// The fields of built-in tasks that no formula names, and names that many tasks use.
+const NAMES: &str = "abortType count repeatForever endOnFailure duration reevaluate seed useSeed \
+    waitTime randomWait randomWaitMin randomWaitMax text logError logTime eventName group \
+    argument1 argument2 argument3 storedValue1 storedValue2 storedValue3 interruptTasks \
+    interruptSuccess maxTaskAccessCount linkedTaskGuards waitUntilTaskAvailable variables \
+    externalBehaviors collapsed operation inclusive valueCanBeNull xValue yValue zValue \
+    targetGameObject target targetObject \
+    targetTag targetPosition targetLookAt worldPosition worldUp position rotation destination \
+    offset tag name random message storeValue returnedObject speed angularSpeed distance \
+    arriveDistance viewDistance fieldOfViewAngle magnitude radius range angle damage stateName \
+    paramaterName layer layerMask normalizedTime active waypoints";
+
+/// The types that a field that is not shared is tried with. Enums are saved as numbers.
+const PLAIN_TYPES: [&str; 17] = [
+    "Boolean",
+    "Int32",
+    "Single",
+    "String",
+    "Vector2",
+    "Vector3",
+    "Quaternion",
+    "Color",
+    "LayerMask",
+    "GameObject",
+    "Transform",
+    "AbortType",
+    "Operation",
+    "Interrupt[]",
+    "TaskGuard[]",
+    "ExternalBehavior[]",
+    "SharedNamedVariable[]",
+];
+
+fn hash(text: &str) -> u32 {
+    text.encode_utf16().fold(23, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+/// The key of a field that no other encloses.
+pub fn key(ty: &str, name: &str) -> u32 {
+    hash(ty).wrapping_add(hash(name))
+}
+
+/// A key can't be turned back into a name, but names can be tried on it.
+pub struct FieldNames(HashMap<u32, String>);
+
+impl FieldNames {
+    /// Takes the names to try besides the usual ones.
+    pub fn new(extra: &[String]) -> Self {
+        let usual = NAMES.split(' ').map(str::to_owned).chain(formula_fields());
+        let usual =
+            usual.flat_map(|name| [format!("m_{}{}", name[..1].to_uppercase(), &name[1..]), name]);
+        Self(usual.chain(extra.iter().cloned()).map(|name| (hash(&name), name)).collect())
+    }
+
+    /// The name of a field of the type `ty`.
+    pub(super) fn name(&self, key: u32, ty: &str) -> Option<&str> {
+        self.0.get(&key.wrapping_sub(hash(ty))).map(String::as_str)
+    }
+
+    /// The type and name of a field that is not shared.
+    pub(super) fn plain(&self, key: u32) -> Option<(&'static str, &str)> {
+        PLAIN_TYPES.into_iter().find_map(|ty| Some((ty, self.name(key, ty)?)))
+    }
+}
