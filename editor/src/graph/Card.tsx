@@ -1,0 +1,117 @@
+import type { Node, NodeProps } from "@xyflow/react";
+import { Eye, Minus } from "lucide-react";
+import { createContext, memo, useContext } from "react";
+import { startDrag } from "./dragging";
+import { nodeIcon } from "./icons";
+import {
+  type DropTarget,
+  detailOf,
+  type GraphNode,
+  type Marks,
+  showsScore,
+  sourceOf,
+  titleOf,
+} from "./model";
+import { StatusIcon } from "./StatusIcon";
+
+export type CardData = {
+  node: GraphNode;
+  marks: Marks;
+  stacked: boolean;
+  selected: boolean;
+  found: boolean;
+  draggable: boolean;
+  childCount: number;
+  collapsed: boolean;
+  drop?: DropTarget["place"];
+};
+
+export type CardNode = Node<CardData, "card">;
+
+/** Collapses or expands a node. */
+export const ToggleContext = createContext<(id: string) => void>(() => {});
+
+const PARENT_KINDS = ["start", "composite", "decorator", "cleanup"];
+
+function CardView({ data }: NodeProps<CardNode>) {
+  const { node, marks, draggable, collapsed } = data;
+  const toggle = useContext(ToggleContext);
+  const Icon = nodeIcon(node);
+  const status = marks.status ?? "idle";
+  const detail = detailOf(node);
+  return (
+    <div
+      className={draggable ? "card nopan" : "card"}
+      role="treeitem"
+      tabIndex={-1}
+      aria-label={titleOf(node)}
+      aria-selected={data.selected}
+      aria-expanded={data.childCount > 0 ? !collapsed : undefined}
+      title={[sourceOf(node), marks.problem?.message].filter(Boolean).join("\n")}
+      data-kind={node.kind}
+      data-status={status}
+      data-labeled={node.label ? true : undefined}
+      data-faded={marks.faded || undefined}
+      data-found={data.found || undefined}
+      data-disabled={node.disabled || undefined}
+      data-stacked={data.stacked || undefined}
+      data-problem={marks.problem?.severity}
+      data-drop={data.drop}
+      draggable={draggable && node.kind !== "start"}
+      onDragStart={(event) => startDrag(event, { kind: "node", id: node.id })}
+    >
+      <Icon className="card-icon" size={14} />
+      <span className="card-title">{titleOf(node)}</span>
+      {detail && <span className="card-detail">{detail}</span>}
+      {node.abort && (
+        <span className="card-abort" title={`abort: ${node.abort}`}>
+          {node.abort}
+        </span>
+      )}
+      {node.observed && (
+        <span
+          className="card-observed"
+          role="img"
+          aria-label="observed"
+          title="Observed by an abort"
+        >
+          <Eye size={12} />
+        </span>
+      )}
+      {showsScore(node) && <span className="card-score">{marks.score ?? "–"}</span>}
+      {status !== "idle" && <StatusIcon status={status} />}
+      {marks.breakpoint && <span className="card-breakpoint" role="img" aria-label="breakpoint" />}
+      {marks.problem && (
+        <span className="card-problem" role="img" aria-label={marks.problem.severity}>
+          !
+        </span>
+      )}
+      {data.childCount > 0 && node.kind !== "start" && (
+        <button
+          type="button"
+          className="card-fold"
+          tabIndex={-1}
+          aria-label={collapsed ? "Expand" : "Collapse"}
+          onClick={(event) => {
+            event.stopPropagation();
+            toggle(node.id);
+          }}
+        >
+          {collapsed ? "+" : <Minus size={9} strokeWidth={3} />}
+        </button>
+      )}
+      {draggable && PARENT_KINDS.includes(node.kind) && (
+        <span
+          className="card-port"
+          role="img"
+          aria-label="port"
+          title="Drag to a node to make it a child"
+          draggable
+          onDragStart={(event) => startDrag(event, { kind: "port", id: node.id })}
+        />
+      )}
+    </div>
+  );
+}
+
+export const Card = memo(CardView);

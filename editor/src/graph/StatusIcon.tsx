@@ -1,0 +1,12 @@
+import { statusIcons } from "./icons";
+import type { NodeStatus } from "./model";
+
+/** A status by shape as well as by color. */
+export function StatusIcon({ status }: { status: NodeStatus }) {
+  const Icon = statusIcons[status];
+  return (
+    <span className="status-icon" data-status={status} role="img" aria-label={status}>
+      <Icon size={9} strokeWidth={4} />
+    </span>
+  );
+}

@@ -1,0 +1,90 @@
+import { ViewportPortal } from "@xyflow/react";
+import { useId, useMemo } from "react";
+import { CARD_HEIGHT } from "./cardSize";
+import { type Box, INDENT, type Layout } from "./layout";
+import { type Arrow, type Marks, titleOf } from "./model";
+
+const CORNER = 5;
+
+/** The path from a parent to its child. */
+function wire(parent: Box, child: Box): string {
+  const top = parent.y + CARD_HEIGHT;
+  if (child.stacked) {
+    const y = child.y + CARD_HEIGHT / 2;
+    return `M${child.x - INDENT / 2} ${top}V${y - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${child.x}`;
+  }
+  const from = parent.x + parent.width / 2;
+  const to = child.x + child.width / 2;
+  if (Math.abs(to - from) < 2 * CORNER) return `M${to} ${top}V${child.y}`;
+  const turn = Math.sign(to - from) * CORNER;
+  const bus = (top + child.y) / 2;
+  return `M${from} ${top}V${bus - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${to - turn}q${turn} 0 ${turn} ${CORNER}V${child.y}`;
+}
+
+/** A curve between the facing sides of two cards, or around the right of both if they line up. */
+function curve(from: Box, to: Box): string {
+  const [fromY, toY] = [from.y + CARD_HEIGHT / 2, to.y + CARD_HEIGHT / 2];
+  const leaves = to.x + to.width < from.x ? -1 : 1;
+  const arrives = to.x > from.x + from.width ? -1 : 1;
+  const fromX = from.x + (leaves > 0 ? from.width : 0);
+  const toX = to.x + (arrives > 0 ? to.width + 3 : -3);
+  const pull = Math.max(40, Math.abs(toX - fromX) / 3);
+  return `M${fromX} ${fromY}C${fromX + leaves * pull} ${fromY} ${toX + arrives * pull} ${toY} ${toX} ${toY}`;
+}
+
+interface WiresProps {
+  layout: Layout;
+  marks: ReadonlyMap<string, Marks>;
+  /** Between cards that are shown. */
+  arrows: readonly Arrow[];
+}
+
+/** All wires are two paths, which is far cheaper than an element for each. */
+export function Wires({ layout, marks, arrows }: WiresProps) {
+  const head = useId();
+  const wires = useMemo(
+    () =>
+      [...layout.boxes.values()].flatMap((child) => {
+        const parent = child.node.parent === null ? undefined : layout.boxes.get(child.node.parent);
+        return parent ? [{ id: child.node.id, path: wire(parent, child) }] : [];
+      }),
+    [layout],
+  );
+  const all = useMemo(() => wires.map(({ path }) => path).join(""), [wires]);
+  const running = wires.filter(({ id }) => marks.get(id)?.status === "running");
+  return (
+    <ViewportPortal>
+      <svg className="wires" aria-hidden="true">
+        <path d={all} />
+        <path className="wire-running" d={running.map(({ path }) => path).join("")} />
+      </svg>
+      <svg className="arrows">
+        <title>Aborts</title>
+        <marker
+          id={head}
+          viewBox="0 0 10 10"
+          refX={8}
+          refY={5}
+          markerWidth={5}
+          markerHeight={5}
+          orient="auto"
+        >
+          <path d="M0 0L10 5L0 10z" />
+        </marker>
+        {arrows.map((arrow) => {
+          const [from, to] = [layout.boxes.get(arrow.from), layout.boxes.get(arrow.to)];
+          if (!from || !to || from === to) return null;
+          return (
+            <path
+              key={`${arrow.from} ${arrow.to}`}
+              className="abort-line"
+              aria-label={`${titleOf(from.node)} aborted ${titleOf(to.node)}`}
+              d={curve(from, to)}
+              markerEnd={`url(#${head})`}
+            />
+          );
+        })}
+      </svg>
+    </ViewportPortal>
+  );
+}

@@ -1,0 +1,42 @@
+import { detailOf, type GraphNode, showsScore, titleOf } from "./model";
+
+// Cards are sized here, not measured in the page, so a layout needs no render. The lengths are in
+// pixels and follow graph.css.
+export const CARD_HEIGHT = 26;
+const FRAME = 34;
+const GAP = 4;
+const ICON = 12;
+const SCORE = 38;
+const TITLE_LIMIT = 190;
+/** A detail is cut short where it would make the card's text wider than this. */
+const TEXT_LIMIT = 150;
+
+const pen = document.createElement("canvas").getContext("2d");
+const widths = new Map<string, number>();
+
+function textWidth(text: string, font: string): number {
+  const key = `${font} ${text}`;
+  let width = widths.get(key);
+  if (width === undefined && pen) {
+    pen.font = `${font} Inter, system-ui, sans-serif`;
+    width = Math.ceil(pen.measureText(text).width);
+    widths.set(key, width);
+  }
+  return width ?? 0;
+}
+
+export function cardWidth(node: GraphNode): number {
+  const title = Math.min(
+    textWidth(titleOf(node), node.label ? "650 13px" : "500 13px"),
+    TITLE_LIMIT,
+  );
+  const detail = detailOf(node);
+  const whole = title + (detail ? GAP + textWidth(detail, "400 12px") : 0);
+  return (
+    FRAME +
+    Math.max(title, Math.min(whole, TEXT_LIMIT)) +
+    (node.abort ? GAP + 8 + textWidth(node.abort, "650 10px") : 0) +
+    (node.observed ? GAP + ICON : 0) +
+    (showsScore(node) ? GAP + SCORE : 0)
+  );
+}

@@ -1,0 +1,88 @@
+import {
+  AlarmClock,
+  ArrowDownWideNarrow,
+  ArrowRight,
+  Ban,
+  Brush,
+  Check,
+  CircleAlert,
+  CircleHelp,
+  Clock,
+  Diamond,
+  Dices,
+  Equal,
+  Flag,
+  Gauge,
+  Hourglass,
+  Inbox,
+  Layers,
+  type LucideIcon,
+  Pause,
+  Pencil,
+  Play,
+  Repeat,
+  Rows3,
+  Send,
+  Shuffle,
+  Snowflake,
+  Spline,
+  SquareChevronRight,
+  Undo2,
+  X,
+  Zap,
+} from "lucide-react";
+import type { GraphNode, NodeKind, NodeStatus } from "./model";
+
+const byKind: Record<NodeKind, LucideIcon> = {
+  start: Play,
+  composite: Rows3,
+  decorator: Spline,
+  condition: Diamond,
+  action: SquareChevronRight,
+  subtree: Layers,
+  cleanup: Brush,
+  unknown: CircleAlert,
+};
+
+const byName = new Map<string, LucideIcon>([
+  ["sequence", ArrowRight],
+  ["reactive_sequence", ArrowRight],
+  ["selector", CircleHelp],
+  ["reactive_selector", CircleHelp],
+  ["random_sequence", Shuffle],
+  ["random_selector", Shuffle],
+  ["priority_selector", ArrowDownWideNarrow],
+  ["utility_selector", ArrowDownWideNarrow],
+  ["parallel", Equal],
+  ["parallel_selector", Equal],
+  ["race", Flag],
+  ["repeat", Repeat],
+  ["until_success", Repeat],
+  ["until_failure", Repeat],
+  ["for_each", Repeat],
+  ["timeout", AlarmClock],
+  ["cooldown", Snowflake],
+  ["limit", Ban],
+  ["priority", Gauge],
+  ["chance", Dices],
+  ["randomize", Dices],
+  ["received", Inbox],
+  ["wait", Hourglass],
+  ["idle", Clock],
+  ["set", Pencil],
+  ["reset", Undo2],
+  ["send", Send],
+  ["broadcast", Send],
+]);
+
+export function nodeIcon({ kind, name }: Pick<GraphNode, "kind" | "name">): LucideIcon {
+  return (kind !== "start" && kind !== "subtree" && byName.get(name)) || byKind[kind];
+}
+
+export const statusIcons: Record<NodeStatus, LucideIcon> = {
+  idle: Pause,
+  running: Play,
+  success: Check,
+  failure: X,
+  aborted: Zap,
+};

@@ -1,0 +1,96 @@
+export type NodeKind =
+  "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown";
+
+export type NodeStatus = "idle" | "running" | "success" | "failure" | "aborted";
+
+/** A node as it is written. A graph's list has parents before children, in written order. */
+export interface GraphNode {
+  id: string;
+  /** `null` for the first node, which is Start. */
+  parent: string | null;
+  kind: NodeKind;
+  /** Of the built-in node, task or tree. */
+  name: string;
+  label?: string | null;
+  /** Its arguments as written, without brackets and without `abort:`. */
+  args?: string;
+  /** `self`, `lower` or `both`. */
+  abort?: string | null;
+  /** Whether some composite's abort observes it. */
+  observed?: boolean;
+  disabled?: boolean;
+}
+
+/** What changes about a node without moving it. */
+export interface Marks {
+  status?: NodeStatus;
+  /** Its status is from an earlier run of its parent, or the tree has ended. */
+  faded?: boolean;
+  /** The current value of a `priority`. */
+  score?: string;
+  breakpoint?: boolean;
+  problem?: { severity: "error" | "warning"; message: string };
+}
+
+/** A line from the cause of an abort to its victim. */
+export interface Arrow {
+  from: string;
+  to: string;
+}
+
+/** What is dragged: a node, the port under a parent, or something from outside the graph. */
+export type Dragged =
+  { kind: "node"; id: string } | { kind: "port"; id: string } | { kind: "new"; data: string };
+
+/** Where it is dropped: beside a node among its siblings, or on the node itself. */
+export interface DropTarget {
+  id: string;
+  place: "before" | "after" | "on";
+}
+
+/** A list of nodes, indexed. */
+export interface Outline {
+  byId: ReadonlyMap<string, GraphNode>;
+  children: ReadonlyMap<string, GraphNode[]>;
+}
+
+export function outlineOf(nodes: readonly GraphNode[]): Outline {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const children = new Map<string, GraphNode[]>(nodes.map((node) => [node.id, []]));
+  for (const node of nodes) {
+    if (node.parent !== null) children.get(node.parent)?.push(node);
+  }
+  return { byId, children };
+}
+
+/** The ids from a node up to the root. */
+export function lineage(outline: Outline, id: string): string[] {
+  const ids: string[] = [];
+  for (let node = outline.byId.get(id); node; ) {
+    ids.push(node.id);
+    node = node.parent === null ? undefined : outline.byId.get(node.parent);
+  }
+  return ids;
+}
+
+export function titleOf(node: GraphNode): string {
+  return node.kind === "start" ? "Start" : (node.label ?? node.name);
+}
+
+/** The quieter text after the title. */
+export function detailOf(node: GraphNode): string {
+  if (node.kind === "start") return node.name;
+  return node.label && node.name !== "priority" ? "" : (node.args ?? "");
+}
+
+/** The node as one line of source, near enough for a tooltip or a search. */
+export function sourceOf(node: GraphNode): string {
+  const args = [node.args, node.abort && `abort: ${node.abort}`].filter(Boolean).join(", ");
+  const isKeyword = ["if", "set", "reset"].includes(node.name);
+  const head = node.name + (args && (isKeyword ? ` ${args}` : `(${args})`));
+  return node.label ? `${head} "${node.label}"` : head;
+}
+
+export function showsScore(node: GraphNode): boolean {
+  return node.kind === "decorator" && node.name === "priority";
+}

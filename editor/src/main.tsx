@@ -1,0 +1,6 @@
+import "./shell/theme.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./shell/App";
+
+const root = document.getElementById("root");
+if (root) createRoot(root).render(<App />);

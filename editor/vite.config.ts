@@ -1,0 +1,21 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  // The page is served under its token, so every address in it is relative.
+  base: "./",
+  build: {
+    outDir: "../crates/studio/bundle",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: "licenses.md" },
+    rolldownOptions: {
+      // Names without hashes keep the committed bundle's history short.
+      output: {
+        entryFileNames: "page.js",
+        chunkFileNames: "[name].js",
+        assetFileNames: "[name][extname]",
+      },
+      checks: { moduleLevelDirective: false },
+    },
+  },
+});
