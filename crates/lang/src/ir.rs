@@ -126,7 +126,7 @@ pub struct Var {
 }
 
 /// Who has a value of a [`Var`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// Each agent.
     Agent,

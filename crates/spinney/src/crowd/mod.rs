@@ -1,0 +1,124 @@
+//! The crowd that a game holds: the engine's core, and the game's data for each agent.
+
+mod agents;
+mod loading;
+mod observing;
+#[cfg(feature = "rayon")]
+mod threads;
+mod variables;
+
+use crate::core::Core;
+use crate::task::erased::Host;
+use crate::task::host::Agents;
+use crate::{AgentId, Error, Game, Program, Seconds};
+
+/// Agents that run one tree and tick together, such as a team.
+///
+/// One agent's tasks are called in the language's order. The order between agents is unspecified,
+/// and may change between releases; it repeats for the same build, slots and inputs.
+///
+/// Whatever may abort an action takes the world, as it runs end hooks and defers. Dropping a crowd
+/// runs none.
+pub struct Crowd<G: Game> {
+    core: Core,
+    program: Program<G>,
+    /// By block.
+    agents: Vec<Agents<G>>,
+    /// One for each view of the world.
+    #[cfg(feature = "rayon")]
+    workers: Vec<crate::run::Worker>,
+}
+
+impl<G: Game> Crowd<G> {
+    /// A crowd with no agents, and seed 0.
+    pub fn new(program: &Program<G>) -> Self {
+        Self::with_seed(program, 0)
+    }
+
+    /// A crowd with no agents. Each agent's generator is seeded from `seed` and the number of
+    /// agents spawned before it.
+    pub fn with_seed(program: &Program<G>, seed: u64) -> Self {
+        Self {
+            core: Core::new(program.plan(), seed),
+            program: program.clone(),
+            agents: Vec::new(),
+            #[cfg(feature = "rayon")]
+            workers: Vec::new(),
+        }
+    }
+
+    /// The program that its agents run.
+    pub fn program(&self) -> &Program<G> {
+        &self.program
+    }
+
+    /// Ticks every agent whose turn it is. A [poisoned](Self::is_poisoned) crowd does nothing.
+    pub fn tick(&mut self, world: &mut G::World<'_>, dt: impl Seconds) {
+        let dt = dt.nanos();
+        _ = self.with_host(world, |core, host| core.tick(dt, host));
+    }
+
+    /// How many ticks the crowd has made.
+    pub fn ticks(&self) -> u64 {
+        self.core.history.ticks
+    }
+
+    /// Whether a task panicked, and the game caught that.
+    ///
+    /// Agents were then cut off in mid-tick. The crowd can still be read, is safe to drop, and is
+    /// made whole again by [`restore`](Self::restore). Until then ticks do nothing, and saving or
+    /// any other call that takes the world gives [`Error::Poisoned`].
+    pub fn is_poisoned(&self) -> bool {
+        self.core.poisoned
+    }
+
+    /// Takes what has gone wrong where no error could be returned: a task's request that was
+    /// dropped, or a `with` on a full list. The first 64 are kept.
+    pub fn take_faults(&mut self) -> Vec<Error> {
+        self.core.worker.effects.outbox.faults.take()
+    }
+
+    /// Makes a call that may run the game's tasks.
+    pub(crate) fn with_host<R>(
+        &mut self,
+        world: &mut G::World<'_>,
+        call: impl FnOnce(&mut Core, &mut dyn Host) -> R,
+    ) -> Result<R, Error> {
+        self.guarded(|crowd| {
+            call(&mut crowd.core, &mut crowd.program.host(&mut crowd.agents, 0, world))
+        })
+    }
+
+    /// Leaves the crowd poisoned if `call` panics.
+    fn guarded<R>(&mut self, call: impl FnOnce(&mut Self) -> R) -> Result<R, Error> {
+        self.check_whole()?;
+        self.core.poisoned = true;
+        let result = call(self);
+        self.core.poisoned = false;
+        Ok(result)
+    }
+
+    fn check_whole(&self) -> Result<(), Error> {
+        if self.core.poisoned { Err(Error::Poisoned) } else { Ok(()) }
+    }
+}
+
+/// Puts the game's data in an agent's slot. Like a block, its list doubles in width.
+fn place<G: Game>(agents: &mut Vec<Agents<G>>, id: AgentId, agent: G::Agent) {
+    agents.resize_with(agents.len().max(id.block() + 1), Vec::new);
+    let block = &mut agents[id.block()];
+    if id.lane() >= block.len() {
+        let width = (id.lane() + 1).next_power_of_two();
+        block.reserve_exact(width - block.len());
+        block.resize_with(width, || None);
+    }
+    block[id.lane()] = Some(agent);
+}
+
+impl<G: Game> std::fmt::Debug for Crowd<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Crowd");
+        fields.field("tree", &self.program.tree().name()).field("agents", &self.len());
+        fields.finish_non_exhaustive()
+    }
+}

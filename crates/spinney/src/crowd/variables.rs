@@ -1,0 +1,41 @@
+//! What a game tells its agents between ticks: variables and events.
+
+use super::Crowd;
+use crate::key::sealed::Names;
+use crate::{AgentId, Error, Game, Value, VarKey};
+
+impl<G: Game> Crowd<G> {
+    /// Reads a file-level variable as an agent sees it.
+    #[inline]
+    pub fn get<K: VarKey>(&self, id: AgentId, key: K) -> Result<K::Value, Error> {
+        let var = key.find(Names(&self.core.plan))?;
+        Ok(K::unpack(self.core.value(self.core.block(id)?, id.lane(), var)))
+    }
+
+    /// Writes a file-level variable of an agent. A shared one changes for all, at once.
+    #[inline]
+    pub fn set<K: VarKey>(&mut self, id: AgentId, key: K, value: K::Value) -> Result<(), Error> {
+        self.core.set(id, key.find(Names(&self.core.plan))?, K::pack(value))
+    }
+
+    /// Reads a `shared var`.
+    pub fn get_shared<K: VarKey>(&self, key: K) -> Result<K::Value, Error> {
+        let index = self.core.shared_index(key.find(Names(&self.core.plan))?)?;
+        Ok(K::unpack(self.core.shared[index].clone()))
+    }
+
+    /// Writes a `shared var`.
+    pub fn set_shared<K: VarKey>(&mut self, key: K, value: K::Value) -> Result<(), Error> {
+        self.core.set_shared(key.find(Names(&self.core.plan))?, K::pack(value))
+    }
+
+    /// Sends an agent an event, which is delivered at the start of its next tick.
+    pub fn send(&mut self, id: AgentId, event: &str, fields: &[Value]) -> Result<(), Error> {
+        self.core.send(Some(id), event, fields)
+    }
+
+    /// Sends every agent an event.
+    pub fn broadcast(&mut self, event: &str, fields: &[Value]) -> Result<(), Error> {
+        self.core.send(None, event, fields)
+    }
+}

@@ -1,0 +1,89 @@
+//! What can go wrong in a call to a crowd.
+
+use crate::{AgentId, SnapshotError, Type, Value};
+
+/// A call that a crowd refused. The crowd is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The agent was despawned, or never was in this crowd.
+    #[error("{0} is gone, or belongs to another crowd")]
+    StaleAgent(AgentId),
+    /// The observer was detached, or never was on this crowd.
+    #[error("this observer is not attached to this crowd")]
+    StaleObserver,
+    /// The tree has no file-level variable of this name.
+    #[error("the tree has no variable `{name}`{}", did_you_mean(nearest))]
+    #[non_exhaustive]
+    UnknownVariable {
+        /// The name that was asked for.
+        name: String,
+        /// A near miss.
+        nearest: Option<String>,
+    },
+    /// The tree declares no event of this name.
+    #[error("the tree has no event `{name}`{}", did_you_mean(nearest))]
+    #[non_exhaustive]
+    UnknownEvent {
+        /// The name that was asked for.
+        name: String,
+        /// A near miss.
+        nearest: Option<String>,
+    },
+    /// The key is from other tasks than the crowd's, or was made after they were linked.
+    #[error("this variable key was not made by the crowd's tasks before they were linked")]
+    ForeignKey,
+    /// Each agent has a value of this variable, so an agent must be named.
+    #[error("variable `{0}` is not shared, so it needs an agent")]
+    NotShared(String),
+    /// A value of another type than the tree declares.
+    #[error("{place} has type {expected}, but was given {found}")]
+    #[non_exhaustive]
+    WrongType {
+        /// What was to be written.
+        place: String,
+        /// Its type.
+        expected: Type,
+        /// What was given.
+        found: Value,
+    },
+    /// An event with too many or too few fields.
+    #[error("event `{event}` has {expected} field(s), but was given {found}")]
+    #[non_exhaustive]
+    WrongFieldCount {
+        /// The event's name.
+        event: String,
+        /// How many fields it declares.
+        expected: usize,
+        /// How many were given.
+        found: usize,
+    },
+    /// An untyped task wrote an `out` value that its declaration lacks.
+    #[error("`{task}` has no `out` value at index {index}")]
+    #[non_exhaustive]
+    NoSuchOut {
+        /// The task's name.
+        task: String,
+        /// The index that it gave.
+        index: usize,
+    },
+    /// A list or a string over its limit.
+    #[error("{place} is longer than the limit of {limit}")]
+    #[non_exhaustive]
+    TooLong {
+        /// What was to be written.
+        place: String,
+        /// In items for a list, in bytes for a string.
+        limit: usize,
+    },
+    /// See [`Crowd::is_poisoned`](crate::Crowd::is_poisoned).
+    #[error("a task panicked in this crowd; restore a snapshot of it, or drop it")]
+    Poisoned,
+    /// Saving or loading failed.
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
+}
+
+fn did_you_mean(nearest: &Option<String>) -> String {
+    nearest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}

@@ -1,0 +1,115 @@
+//! What each operator and built-in function computes. None can fail.
+
+use std::cmp::Ordering;
+
+use spinney_lang::ir::Op;
+use spinney_lang::limits::LIST_ITEMS;
+
+use crate::Entity;
+use crate::Value::{self, Bool, Float, Int, List, Vec2, Vec3};
+
+/// `operand` gives the operands by index, with the types that the checker promises.
+#[inline]
+pub fn apply<'a>(op: Op, operand: impl Fn(usize) -> &'a Value) -> Value {
+    let (a, b) = (operand(0), || operand(1));
+    match op {
+        Op::ToFloat => to_float(a),
+        Op::ToEntity => Value::Entity(Some(Entity(i64::from(a.int()).cast_unsigned()))),
+        Op::Not => Bool(!a.bool()),
+        Op::And => Bool(a.bool() && b().bool()),
+        Op::Or => Bool(a.bool() || b().bool()),
+        Op::Negate => combine(a, a, |a, _| a.saturating_neg(), |a, _| -a),
+        Op::Abs => combine(a, a, |a, _| a.saturating_abs(), |a, _| a.abs()),
+        Op::Add => combine(a, b(), i32::saturating_add, |a, b| a + b),
+        Op::Subtract => combine(a, b(), i32::saturating_sub, |a, b| a - b),
+        Op::Multiply => combine(a, b(), i32::saturating_mul, |a, b| a * b),
+        Op::Divide => combine_floats(a, b(), |a, b| a / b),
+        Op::Remainder => combine(a, b(), |a, b| a.checked_rem(b).unwrap_or(0), |a, b| a % b),
+        Op::Min => min(a, b()),
+        Op::Max => max(a, b()),
+        Op::Clamp => min(&max(a, b()), operand(2)),
+        Op::Less => Bool(order(a, b()).is_some_and(Ordering::is_lt)),
+        Op::LessOrEqual => Bool(order(a, b()).is_some_and(Ordering::is_le)),
+        Op::Greater => Bool(order(a, b()).is_some_and(Ordering::is_gt)),
+        Op::GreaterOrEqual => Bool(order(a, b()).is_some_and(Ordering::is_ge)),
+        Op::Equal => Bool(a == b()),
+        Op::NotEqual => Bool(a != b()),
+        Op::Field(axis) => Float(axes(a)[usize::from(axis)]),
+        Op::Vec2 => Vec2([a.float(), b().float()]),
+        Op::Vec3 => Vec3([a.float(), b().float(), operand(2).float()]),
+        Op::Floor => Int(a.float().floor() as i32),
+        Op::Sqrt => Float(a.float().sqrt()),
+        Op::Length => length(a),
+        Op::Distance => length(&combine_floats(a, b(), |a, b| a - b)),
+        Op::Choose => operand(if a.bool() { 1 } else { 2 }).clone(),
+        Op::Len => Int(a.items().len() as i32),
+        Op::Contains => Bool(a.items().contains(b())),
+        Op::With if is_full(a) => a.clone(),
+        Op::With => List(a.items().iter().chain([b()]).cloned().collect()),
+        Op::Without => List(a.items().iter().filter(|item| *item != b()).cloned().collect()),
+        Op::Time => unreachable!("`time()` is compiled to `Expr::Time`"),
+    }
+}
+
+/// Whether `with` must refuse to append to a list.
+pub fn is_full(list: &Value) -> bool {
+    list.items().len() >= LIST_ITEMS
+}
+
+fn to_float(value: &Value) -> Value {
+    match value {
+        List(items) => List(items.iter().map(to_float).collect()),
+        _ => Float(value.int() as f32),
+    }
+}
+
+#[inline]
+fn order(a: &Value, b: &Value) -> Option<Ordering> {
+    match (a, b) {
+        (Int(a), Int(b)) => Some(a.cmp(b)),
+        _ => a.float().partial_cmp(&b.float()),
+    }
+}
+
+// `f32::min` and `f32::max` may give either of 0.0 and -0.0, and platforms differ. These keep `a`.
+fn min(a: &Value, b: &Value) -> Value {
+    combine(a, b, i32::min, |a, b| if b < a || a.is_nan() { b } else { a })
+}
+
+fn max(a: &Value, b: &Value) -> Value {
+    combine(a, b, i32::max, |a, b| if b > a || a.is_nan() { b } else { a })
+}
+
+/// A number counts the same on every axis.
+fn axes(value: &Value) -> [f32; 3] {
+    match *value {
+        Vec2([x, y]) => [x, y, 0.0],
+        Vec3(vector) => vector,
+        _ => [value.float(); 3],
+    }
+}
+
+fn length(vector: &Value) -> Value {
+    let [x, y, z] = axes(vector);
+    Float((x * x + y * y + z * z).sqrt())
+}
+
+#[inline]
+fn combine(
+    a: &Value,
+    b: &Value,
+    ints: impl Fn(i32, i32) -> i32,
+    floats: impl Fn(f32, f32) -> f32,
+) -> Value {
+    if let (Int(a), Int(b)) = (a, b) { Int(ints(*a, *b)) } else { combine_floats(a, b, floats) }
+}
+
+#[inline]
+fn combine_floats(a: &Value, b: &Value, floats: impl Fn(f32, f32) -> f32) -> Value {
+    let axis = |axis: usize| floats(axes(a)[axis], axes(b)[axis]);
+    match (a, b) {
+        (Vec3(_), _) | (_, Vec3(_)) => Vec3(std::array::from_fn(axis)),
+        (Vec2(_), _) | (_, Vec2(_)) => Vec2(std::array::from_fn(axis)),
+        _ => Float(floats(a.float(), b.float())),
+    }
+}

@@ -1,0 +1,93 @@
+//! The two ways to name a variable: a typed key, or its name.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use crate::plan::Plan;
+use crate::{Error, FromValue, Value};
+
+/// A typed key to a file-level variable, from [`Tasks::var`](crate::Tasks::var). It works with
+/// every program that those tasks link afterwards, so it outlasts a reload.
+pub struct Var<T> {
+    pub(crate) index: u32,
+    /// Unique in the process, so that a key from other tasks is never taken for this one.
+    pub(crate) stamp: u32,
+    pub(crate) holds: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for Var<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Var<T> {}
+
+impl<T> fmt::Debug for Var<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Var").field(&self.index).finish()
+    }
+}
+
+/// Names a file-level variable: a [`Var`], which is fast and typed, or a `&str`, which reads and
+/// writes a [`Value`].
+pub trait VarKey: sealed::Key {
+    /// What is read and written.
+    type Value;
+
+    #[doc(hidden)]
+    fn unpack(value: Value) -> Self::Value;
+    #[doc(hidden)]
+    fn pack(value: Self::Value) -> Value;
+}
+
+pub(crate) mod sealed {
+    /// Keeps the plan, which is private, out of a trait's signature.
+    pub struct Names<'a>(pub(crate) &'a super::Plan);
+
+    pub trait Key {
+        fn find(&self, names: Names<'_>) -> Result<usize, crate::Error>;
+    }
+}
+
+impl<T> sealed::Key for Var<T> {
+    #[inline]
+    fn find(&self, names: sealed::Names<'_>) -> Result<usize, Error> {
+        match names.0.keys.get(self.index as usize) {
+            Some(&Some((stamp, var))) if stamp == self.stamp => Ok(var),
+            _ => Err(Error::ForeignKey),
+        }
+    }
+}
+
+impl<T: FromValue> VarKey for Var<T> {
+    type Value = T;
+
+    #[inline]
+    fn unpack(value: Value) -> T {
+        T::from_value(&value)
+    }
+
+    #[inline]
+    fn pack(value: T) -> Value {
+        value.into_value()
+    }
+}
+
+impl sealed::Key for &str {
+    fn find(&self, names: sealed::Names<'_>) -> Result<usize, Error> {
+        names.0.tree.find_var(self)
+    }
+}
+
+impl VarKey for &str {
+    type Value = Value;
+
+    fn unpack(value: Value) -> Value {
+        value
+    }
+
+    fn pack(value: Value) -> Value {
+        value
+    }
+}

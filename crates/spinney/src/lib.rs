@@ -1,0 +1,88 @@
+//! A behavior-tree engine for game AI. Its goals, in rank order: exact behavior, explainable
+//! behavior, speed, and a small surface.
+//!
+//! A [`Tree`] is loaded from `.bt` text and linked to the game's [`Tasks`], which gives a
+//! [`Program`]. A [`Crowd`] of agents runs one program, and ticks its agents many at a time.
+//!
+//! ```
+//! use spinney::{Act, Crowd, Game, Look, Status, Tasks, Tree};
+//!
+//! struct Shooter;
+//! impl Game for Shooter {
+//!     type Agent = f32; // a position
+//!     type World<'w> = &'w [f32]; // where the grenades are
+//! }
+//!
+//! let tree = Tree::from_text(
+//!     "condition near_grenade(radius: float)
+//!      action evade
+//!      tree soldier {
+//!          repeat { selector { sequence(abort: both) { near_grenade(5); evade }; idle } }
+//!      }",
+//! )?;
+//!
+//! let mut tasks = Tasks::<Shooter>::new();
+//! tasks.condition("near_grenade", |cx: &Look<Shooter>, radius: f32| {
+//!     cx.world.iter().any(|at| (at - cx.agent).abs() < radius)
+//! });
+//! tasks.action("evade", |cx: &mut Act<Shooter>| {
+//!     *cx.agent += 4.0 * cx.dt();
+//!     Status::Running
+//! });
+//!
+//! let mut crowd = Crowd::new(&tasks.link(&tree)?);
+//! let soldier = crowd.spawn(0.0);
+//! crowd.tick(&mut &[-1.0][..], 0.5);
+//! assert_eq!(*crowd.agent(soldier)?, 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod convert;
+mod core;
+mod crowd;
+mod error;
+mod expr;
+mod id;
+#[doc(hidden)]
+pub mod internal;
+mod key;
+mod load_error;
+mod nodes;
+pub mod observe;
+mod plan;
+mod reload;
+mod run;
+mod snapshot;
+mod state;
+mod task;
+mod time;
+mod tree;
+mod value;
+
+pub use convert::{FromValue, IntoValue};
+pub use crowd::Crowd;
+pub use error::Error;
+pub use id::{AgentId, AgentStatus};
+pub use key::{Var, VarKey};
+pub use load_error::{LoadError, Problem};
+pub use reload::ReloadReport;
+pub use snapshot::{Load, Snapshot, SnapshotError};
+pub use task::closures::{ActionFn, ConditionFn, Outs, QueryFn, Verdict};
+pub use task::context::{Act, Look};
+pub use task::link::Program;
+pub use task::params::{Out, Param, Params};
+pub use task::registry::Tasks;
+pub use task::stateful::{Action, Saved};
+pub use task::{Ending, Game, Status};
+pub use time::Seconds;
+pub use tree::{NodeInfo, Tree, VarInfo};
+pub use value::{Entity, Type, Value};
+
+pub mod batch {
+    //! Untyped tasks over many agents at once: the primitive under typed closures, mocks and
+    //! bindings to other languages. How many agents a batch holds is not promised.
+
+    pub use crate::task::batch::{ActBatch, BatchAction, BatchLook, LookBatch, States};
+    pub use crate::task::declaration::{Declaration, Parameter, TaskKind};
+    pub use crate::task::members::{Member, Members};
+}

@@ -1,0 +1,82 @@
+//! An action that the game declares.
+
+use spinney_lang::ir::{TaskId, VarId};
+
+use crate::expr::{Arguments, Expr};
+use crate::nodes::Behavior;
+use crate::observe::Cause;
+use crate::plan::Node;
+use crate::plan::builder::Builder;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome};
+use crate::task::erased::{ActionCall, Call};
+use crate::{Ending, Type};
+
+struct GameAction {
+    task: TaskId,
+    /// One for each parameter. That of an `out` parameter reads its variable.
+    arguments: Arguments,
+    /// For each parameter, the variable that it writes.
+    outs: Box<[Option<VarId>]>,
+    is_told_its_end: bool,
+    /// Its place among a block's columns of state.
+    state: Option<usize>,
+}
+
+pub fn build(b: &mut Builder, task: TaskId) -> Box<dyn Behavior> {
+    let params = &b.tree.module().tasks[task].params;
+    let outs: Box<[_]> = (0..params.len()).map(|index| b.out(index)).collect();
+    let exprs = params.iter().enumerate().map(|(index, param)| {
+        let given = b.optional(index).or(outs[index].map(Expr::Var));
+        given
+            .or_else(|| param.default.as_ref().map(Expr::of))
+            .unwrap_or_else(|| Expr::Constant(Type::of(param.ty).default_value()))
+    });
+    let arguments = b.arguments(exprs.collect::<Vec<_>>());
+    let (is_told_its_end, state) = b.action_state(task);
+    Box::new(GameAction { task, arguments, outs, is_told_its_end, state })
+}
+
+impl GameAction {
+    #[inline]
+    fn call(
+        &self,
+        run: &mut Run,
+        node: &Node,
+        lanes: Mask,
+        starting: Mask,
+        ending: Option<Ending>,
+    ) -> Outcome {
+        run.prepare(&self.arguments, lanes, 0);
+        let args = self.arguments.values(&run.scratch.registers, 0, run.width);
+        let call = Call { task: self.task, lanes, args };
+        let call = ActionCall { call, node: node.id, outs: &self.outs, starting, ending };
+        run.host.act(&mut run.frame, &call, self.state.map(|site| run.states[site].as_mut()))
+    }
+
+    fn end(&self, run: &mut Run, node: &Node, lanes: Mask, ending: Ending) {
+        if self.is_told_its_end && lanes != 0 {
+            self.call(run, node, lanes, 0, Some(ending));
+        }
+    }
+}
+
+impl Behavior for GameAction {
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
+        let outcome = self.call(run, node, lanes, starting, None);
+        run.stay_awake(lanes & !outcome.ended());
+        if self.is_told_its_end {
+            self.end(run, node, outcome.succeeded, Ending::Success);
+            self.end(run, node, outcome.failed, Ending::Failure);
+        }
+        outcome
+    }
+
+    fn abort(&self, run: &mut Run, node: &Node, lanes: Mask, _: Cause) {
+        self.end(run, node, lanes, Ending::Aborted);
+    }
+
+    fn acts(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,63 @@
+//! `set` and `reset`.
+
+use spinney_lang::ir::VarId;
+
+use crate::expr::Arguments;
+use crate::nodes::Behavior;
+use crate::observe::Writer;
+use crate::plan::Node;
+use crate::plan::builder::Builder;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome, each};
+
+struct Set {
+    var: VarId,
+    value: Arguments,
+}
+
+struct Reset {
+    vars: Box<[VarId]>,
+}
+
+pub fn set(b: &mut Builder) -> Box<dyn Behavior> {
+    let var = b.out(0).expect("the grammar gives `set` a variable");
+    Box::new(Set { var, value: b.argument(1) })
+}
+
+pub fn reset(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Reset { vars: (0..b.node().args.len()).filter_map(|index| b.out(index)).collect() })
+}
+
+/// Gives variables their initial values.
+pub fn reset_vars(run: &mut Run, node: &Node, vars: &[VarId], lanes: Mask) {
+    for &var in vars {
+        let initial = &run.plan().vars[var].initial;
+        each(lanes)
+            .for_each(|lane| run.frame.write(var, lane, initial.clone(), Writer::Node(node.id)));
+    }
+}
+
+impl Behavior for Set {
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
+        let (args, frame) = run.read(&self.value, lanes);
+        for lane in each(lanes) {
+            frame.write(self.var, lane, args.get(0, lane).clone(), Writer::Node(node.id));
+        }
+        Outcome::success(lanes)
+    }
+
+    fn acts(&self) -> bool {
+        true
+    }
+}
+
+impl Behavior for Reset {
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
+        reset_vars(run, node, &self.vars, lanes);
+        Outcome::success(lanes)
+    }
+
+    fn acts(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,39 @@
+//! `wait`: sleeps for a fixed or a random time.
+
+use crate::expr::Arguments;
+use crate::nodes::Behavior;
+use crate::plan::Node;
+use crate::plan::builder::{Builder, Life};
+use crate::plan::layout::TimeSlot;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome, each};
+use crate::time::nanos;
+
+struct Wait {
+    /// The seconds, and perhaps `max`.
+    bounds: Arguments,
+    deadline: TimeSlot,
+}
+
+pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Wait { bounds: b.values_from(0), deadline: b.time("deadline", Life::Run) })
+}
+
+impl Behavior for Wait {
+    fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, starting: Mask) -> Outcome {
+        let (args, frame) = run.read(&self.bounds, starting);
+        for lane in each(starting) {
+            let bound = |index| args.get(index, lane).float().max(0.0);
+            let seconds = match self.bounds.exprs.len() {
+                1 => bound(0),
+                _ => frame.lanes.random[lane].float(bound(0), bound(1)),
+            };
+            frame.set_deadline(self.deadline, lane, nanos(seconds.into()));
+        }
+        Outcome::success(frame.await_deadline(self.deadline, lanes))
+    }
+
+    fn acts(&self) -> bool {
+        true
+    }
+}

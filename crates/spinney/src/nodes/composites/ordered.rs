@@ -1,0 +1,199 @@
+//! Sequences and selectors, in written, shuffled or scored order, with their conditional aborts.
+
+use spinney_lang::catalogue::Builtin;
+use spinney_lang::ir::NodeKind;
+
+use super::ranking::Ranking;
+use crate::nodes::Behavior;
+use crate::observe::Cause;
+use crate::plan::Node;
+use crate::plan::builder::Builder;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome, bit, each};
+
+/// An ordered composite needs no state of its own: its place is whichever child is running.
+#[derive(Default)]
+struct Ordered {
+    /// Whether the go-on result is failure.
+    selects: bool,
+    /// Whether each earlier child is retried on every tick, without a look at its watches.
+    reactive: bool,
+    /// Each lane's order, unless that is the written one.
+    ranking: Option<Box<Ranking>>,
+    /// Which children are `defer`s.
+    defers: Box<[usize]>,
+}
+
+/// Where the lanes stand, part of the way through the children.
+struct Walk {
+    /// The lanes whose running child is still to come.
+    waiting: Mask,
+    /// The lanes that start the next child.
+    arriving: Mask,
+    /// The lanes where a child has ended with another result than the go-on result.
+    stopped: Mask,
+}
+
+pub fn sequence(b: &mut Builder) -> Box<dyn Behavior> {
+    let defers = b.for_children(|b| b.node().kind == NodeKind::Builtin(Builtin::Defer));
+    let defers = (0..defers.len()).filter(|&child| defers[child]).collect();
+    Box::new(Ordered { defers, ..Ordered::default() })
+}
+
+pub fn selector() -> Box<dyn Behavior> {
+    Box::new(Ordered { selects: true, ..Ordered::default() })
+}
+
+pub fn reactive_selector() -> Box<dyn Behavior> {
+    Box::new(Ordered { selects: true, reactive: true, ..Ordered::default() })
+}
+
+pub fn random_sequence(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Ordered { ranking: Some(Ranking::by_chance(b).into()), ..Ordered::default() })
+}
+
+pub fn random_selector(b: &mut Builder) -> Box<dyn Behavior> {
+    let ranking = Some(Ranking::by_chance(b).into());
+    Box::new(Ordered { selects: true, ranking, ..Ordered::default() })
+}
+
+pub fn priority_selector(b: &mut Builder) -> Box<dyn Behavior> {
+    let ranking = Some(Ranking::by_score(b).into());
+    Box::new(Ordered { selects: true, ranking, ..Ordered::default() })
+}
+
+impl Walk {
+    #[inline]
+    fn undecided(&self) -> Mask {
+        self.waiting | self.arriving
+    }
+}
+
+impl Ordered {
+    /// Takes the lanes of `group` past one child: ticks it where it is its turn, and observes it
+    /// where a later one is running.
+    #[inline(always)]
+    fn pass<'a>(
+        &self,
+        run: &mut Run<'a>,
+        node: &'a Node,
+        child: &'a Node,
+        group: Mask,
+        walk: &mut Walk,
+    ) {
+        let turn = (walk.arriving | walk.waiting & run.get(child.running)) & group;
+        if turn != 0 {
+            walk.waiting &= !turn;
+            let outcome = run.tick(child, turn).swapped_if(self.selects);
+            walk.arriving = walk.arriving & !turn | outcome.succeeded;
+            walk.stopped |= outcome.failed;
+        }
+        let observing = walk.waiting & group;
+        if observing == 0 || !(child.observed || self.reactive) {
+            return;
+        }
+        let changed = if self.reactive { observing } else { run.look(node, child, observing) };
+        if changed != 0 {
+            let (outcome, displaced) = run.retry(node, child, changed, self.selects);
+            let outcome = outcome.swapped_if(self.selects);
+            walk.waiting &= !displaced;
+            walk.arriving |= outcome.succeeded & displaced;
+            walk.stopped |= outcome.failed;
+        }
+    }
+
+    #[inline(never)]
+    fn walk_ranked<'a>(
+        &self,
+        run: &mut Run<'a>,
+        node: &'a Node,
+        ranking: &Ranking,
+        walk: &mut Walk,
+    ) {
+        ranking.rank(run, node, walk.arriving);
+        let children = run.plan().children(node);
+        for place in 0..children.len() {
+            let mut rest = walk.undecided();
+            if rest == 0 {
+                break;
+            }
+            while let Some((child, group)) = ranking.next_group(run, place, &mut rest) {
+                self.pass(run, node, &children[child], group, walk);
+            }
+        }
+    }
+
+    /// Runs the armed defers, last first, as far back as the child `after`.
+    fn run_defers<'a>(&self, run: &mut Run<'a>, node: &Node, after: Option<&Node>, lanes: Mask) {
+        let children = run.plan().children(node);
+        let defers = self.defers.iter().rev().map(|&child| &children[child]);
+        for defer in defers.take_while(|defer| after.is_none_or(|after| defer.id > after.id)) {
+            defer.behavior.clean_up(run, defer, lanes);
+        }
+    }
+}
+
+impl Behavior for Ordered {
+    fn tick<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, starting: Mask) -> Outcome {
+        let mut walk = Walk { waiting: lanes & !starting, arriving: starting, stopped: 0 };
+        match &self.ranking {
+            Some(ranking) => self.walk_ranked(run, node, ranking, &mut walk),
+            None => {
+                for child in run.plan().children(node) {
+                    self.pass(run, node, child, Mask::MAX, &mut walk);
+                    if walk.undecided() == 0 {
+                        break;
+                    }
+                }
+            }
+        }
+        let outcome = Outcome { succeeded: walk.arriving, failed: walk.stopped };
+        if self.reactive {
+            run.stay_awake(lanes & !outcome.ended());
+        }
+        if !self.defers.is_empty() && outcome.ended() != 0 {
+            self.run_defers(run, node, None, outcome.ended());
+        }
+        outcome.swapped_if(self.selects)
+    }
+
+    fn abort<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, cause: Cause) {
+        run.abort_children(node, lanes, cause);
+        self.run_defers(run, node, None, lanes);
+    }
+
+    fn displaced<'a>(&self, run: &mut Run<'a>, node: &'a Node, winner: &Node, lanes: Mask) {
+        self.run_defers(run, node, Some(winner), lanes);
+        // Unless it exports them, the later children's watches are cleared in time by their starts.
+        if node.watches.is_empty() {
+            return;
+        }
+        let children = run.plan().children(node);
+        let Some(ranking) = &self.ranking else {
+            let later = children.iter().filter(|child| child.id > winner.id);
+            return later.for_each(|child| run.clear_watches(child, lanes));
+        };
+        for lane in each(lanes) {
+            let mut is_later = false;
+            for place in 0..children.len() {
+                let Some(child) = ranking.child_at(run, place, lane) else { break };
+                if is_later {
+                    run.clear_watches(&children[child], bit(lane));
+                }
+                is_later |= children[child].id == winner.id;
+            }
+        }
+    }
+
+    fn follows_one_child(&self) -> bool {
+        true
+    }
+
+    fn resume<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) {
+        let placed = lanes & run.running_children(node);
+        run.afresh.mark(node.id, lanes & !placed);
+        if let Some(ranking) = &self.ranking {
+            ranking.resume(run, node, placed);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! `parallel`, `parallel_selector` and `race`.
+
+use crate::nodes::Behavior;
+use crate::observe::Cause;
+use crate::plan::Node;
+use crate::plan::builder::{Builder, Life};
+use crate::plan::layout::MaskSlot;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome};
+
+struct Parallel {
+    /// All lanes for each result of a child that decides the whole.
+    decisive: Outcome,
+    /// For each child, the lanes where it has ended.
+    finished: Box<[MaskSlot]>,
+}
+
+pub fn parallel(b: &mut Builder) -> Box<dyn Behavior> {
+    build(b, Outcome::failure(Mask::MAX))
+}
+
+pub fn parallel_selector(b: &mut Builder) -> Box<dyn Behavior> {
+    build(b, Outcome::success(Mask::MAX))
+}
+
+pub fn race(b: &mut Builder) -> Box<dyn Behavior> {
+    build(b, Outcome { succeeded: Mask::MAX, failed: Mask::MAX })
+}
+
+fn build(b: &mut Builder, decisive: Outcome) -> Box<dyn Behavior> {
+    Box::new(Parallel { decisive, finished: b.for_children(|b| b.mask("finished", Life::Parent)) })
+}
+
+impl Behavior for Parallel {
+    fn tick<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, starting: Mask) -> Outcome {
+        let (mut decided, mut unfinished) = (Outcome::RUNNING, 0);
+        for (child, &finished) in run.plan().children(node).iter().zip(&self.finished) {
+            run.clear(finished, starting);
+            let turn = lanes & !decided.ended() & !run.get(finished);
+            let outcome = run.tick(child, turn);
+            run.set(finished, outcome.ended());
+            unfinished |= turn & !outcome.ended();
+            decided.succeeded |= outcome.succeeded & self.decisive.succeeded;
+            decided.failed |= outcome.failed & self.decisive.failed;
+        }
+        run.abort_children(node, decided.ended(), Cause::Node(node.id));
+        let all_finished = lanes & !decided.ended() & !unfinished;
+        decided |= Outcome::decided(all_finished, all_finished & self.decisive.failed);
+        decided
+    }
+}

@@ -1,0 +1,25 @@
+//! `chance`: a roll of the agent's own dice.
+
+use crate::expr::Arguments;
+use crate::nodes::Behavior;
+use crate::plan::Node;
+use crate::plan::builder::Builder;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome, filter};
+
+struct Chance {
+    probability: Arguments,
+}
+
+pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Chance { probability: b.argument(0) })
+}
+
+impl Behavior for Chance {
+    fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, _: Mask) -> Outcome {
+        let (args, frame) = run.read(&self.probability, lanes);
+        let lucky =
+            filter(lanes, |lane| frame.lanes.random[lane].unit() < args.get(0, lane).float());
+        Outcome::decided(lanes, lucky)
+    }
+}

@@ -1,0 +1,75 @@
+//! `cooldown`: refuses for a time after its child has run.
+
+use std::time::Duration;
+
+use crate::Type;
+use crate::expr::{Arguments, Expr};
+use crate::nodes::Behavior;
+use crate::observe::{Cause, Happening};
+use crate::plan::builder::{Builder, Life};
+use crate::plan::layout::{MaskSlot, TimeSlot, ValueSlot};
+use crate::plan::{Node, WatchSlots};
+use crate::run::{Changes, Run};
+use crate::state::mask::{Mask, Outcome, each, filter};
+use crate::time::{TOLERANCE, nanos};
+
+struct Cooldown {
+    seconds_argument: Arguments,
+    always_argument: Expr,
+    seconds: ValueSlot,
+    always: MaskSlot,
+    ready_at: TimeSlot,
+    watch: Option<WatchSlots>,
+}
+
+pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Cooldown {
+        seconds_argument: b.argument(0),
+        always_argument: b.flag(1),
+        seconds: b.value("seconds", Type::Float, Life::Run),
+        always: b.mask("always", Life::Run),
+        ready_at: b.time("ready_at", Life::Lasting),
+        watch: b.watch(&[]),
+    })
+}
+
+impl Cooldown {
+    /// Gives the lanes that it refuses.
+    fn start(&self, run: &mut Run, node: &Node, lanes: Mask) -> Mask {
+        let refused = filter(lanes, |lane| run.frame.time_left(self.ready_at, lane) > 0);
+        run.leave_watch(self.watch, refused, 0);
+        run.frame.report(refused, |frame, lane| {
+            let left = Duration::from_nanos(frame.time_left(self.ready_at, lane) + TOLERANCE);
+            Happening::Refused { node: node.id, left: Some(left) }
+        });
+        run.keep(&self.seconds_argument, self.seconds, lanes & !refused);
+        run.keep_flag(&self.always_argument, self.always, lanes & !refused);
+        refused
+    }
+
+    fn cool(&self, run: &mut Run, lanes: Mask) {
+        for lane in each(lanes) {
+            let seconds = run.frame.lanes.columns.float(self.seconds, lane);
+            run.frame.set_deadline(self.ready_at, lane, nanos(seconds.into()));
+        }
+    }
+}
+
+impl Behavior for Cooldown {
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
+        let refused = if starting == 0 { 0 } else { self.start(run, node, starting) };
+        let mut outcome = run.tick_child(node, lanes & !refused);
+        self.cool(run, outcome.succeeded | outcome.failed & run.get(self.always));
+        outcome.failed |= refused;
+        outcome
+    }
+
+    fn abort(&self, run: &mut Run, node: &Node, lanes: Mask, cause: Cause) {
+        run.abort_children(node, lanes, cause);
+        self.cool(run, lanes & run.get(self.always));
+    }
+
+    fn look(&self, run: &mut Run, lanes: Mask, _: Mask) -> Changes {
+        Changes::flipped(run.frame.await_deadline(self.ready_at, lanes))
+    }
+}

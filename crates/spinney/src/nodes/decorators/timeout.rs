@@ -1,0 +1,37 @@
+//! `timeout`: gives up on its child after a time.
+
+use crate::expr::Arguments;
+use crate::nodes::Behavior;
+use crate::observe::Cause;
+use crate::plan::Node;
+use crate::plan::builder::{Builder, Life};
+use crate::plan::layout::TimeSlot;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome, each};
+use crate::time::nanos;
+
+struct Timeout {
+    seconds: Arguments,
+    deadline: TimeSlot,
+}
+
+pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Timeout { seconds: b.argument(0), deadline: b.time("deadline", Life::Run) })
+}
+
+impl Behavior for Timeout {
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
+        let (args, frame) = run.read(&self.seconds, starting);
+        for lane in each(starting) {
+            frame.set_deadline(self.deadline, lane, nanos(args.get(0, lane).float().into()));
+        }
+        let reached = frame.await_deadline(self.deadline, lanes);
+        // Its first tick is the child's even if the time is already up.
+        run.stay_awake(reached & starting);
+        let expired = reached & !starting;
+        run.abort_children(node, expired, Cause::Node(node.id));
+        let mut outcome = run.tick_child(node, lanes & !expired);
+        outcome.failed |= expired;
+        outcome
+    }
+}

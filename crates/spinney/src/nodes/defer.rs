@@ -1,0 +1,37 @@
+//! `defer`: clean-up that its sequence runs however it is left.
+
+use super::Behavior;
+use crate::observe::{Cause, Happening};
+use crate::plan::Node;
+use crate::plan::builder::{Builder, Life};
+use crate::plan::layout::MaskSlot;
+use crate::run::Run;
+use crate::state::mask::{Mask, Outcome};
+
+struct Defer {
+    armed: MaskSlot,
+}
+
+pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
+    Box::new(Defer { armed: b.mask("armed", Life::Parent) })
+}
+
+impl Behavior for Defer {
+    fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, _: Mask) -> Outcome {
+        run.set(self.armed, lanes);
+        Outcome::success(lanes)
+    }
+
+    fn clean_up<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) {
+        let armed = lanes & run.get(self.armed);
+        if armed == 0 {
+            return;
+        }
+        run.clear(self.armed, armed);
+        run.frame.report(armed, |_, _| Happening::CleaningUp(node.id));
+        for child in run.plan().children(node) {
+            run.tick(child, armed);
+            run.abort(child, armed, Cause::Node(node.id));
+        }
+    }
+}

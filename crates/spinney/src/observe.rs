@@ -1,0 +1,170 @@
+//! Watching agents run. Statuses, traces, coverage and recordings all derive from this.
+//!
+//! [`Crowd::attach`](crate::Crowd::attach) adds an [`Observer`], and
+//! [`Crowd::observe`](crate::Crowd::observe) chooses its agents. Observing never changes what an
+//! agent does. Nodes and variables are known by their indexes in [`Tree::nodes`] and [`Tree::vars`].
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::{AgentId, AgentStatus, Tree, Value};
+
+/// Is told what chosen agents did.
+pub trait Observer: Send + 'static {
+    /// Called once at the end of each tick, and of each other call, in which something happened to
+    /// them. One agent's observations come in order; those of several may be mixed.
+    fn notice(&mut self, observations: &[Observation]);
+}
+
+impl<F: FnMut(&[Observation]) + Send + 'static> Observer for F {
+    fn notice(&mut self, observations: &[Observation]) {
+        self(observations);
+    }
+}
+
+/// Names an [`Observer`] that is attached to a crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObserverId(pub(crate) u64);
+
+/// One thing that happened to one agent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Observation {
+    /// To whom.
+    pub agent: AgentId,
+    /// What.
+    pub what: Happening,
+}
+
+/// What can happen to an agent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text names its fields")]
+pub enum Happening {
+    /// Observing began, or the agent was loaded from a snapshot, and this is how it stands.
+    Joined(Arc<AgentState>),
+    /// The agent has a new tree. `moved` gives each old node's index in it.
+    #[non_exhaustive]
+    Reloaded { state: Arc<AgentState>, moved: Arc<[Option<usize>]> },
+    /// The agent is gone, or is no longer observed.
+    Left,
+    /// Its tick began: the crowd's tick `number`, from 1, at this `time` on the agent's clock.
+    #[non_exhaustive]
+    Tick { number: u64, time: Duration },
+    /// The game stopped it.
+    Stopped,
+    /// The game restarted it.
+    Restarted,
+    /// The game paused it, or let it go on.
+    Paused(bool),
+    /// A node started.
+    Started(usize),
+    /// A node ended with success.
+    Succeeded(usize),
+    /// A node ended with failure.
+    Failed(usize),
+    /// A running node was aborted, after its children.
+    #[non_exhaustive]
+    Aborted { node: usize, cause: Cause },
+    /// The score of a `priority` was read.
+    #[non_exhaustive]
+    Scored { node: usize, score: f32 },
+    /// `composite` looked at the watch of `node`, at or beneath its `child`, and found a change.
+    #[non_exhaustive]
+    WatchChanged { composite: usize, child: usize, node: usize, change: Change },
+    /// `composite` is about to retry `child`.
+    #[non_exhaustive]
+    Retrying { composite: usize, child: usize },
+    /// A `cooldown` with this much time `left`, or a `limit`, is about to fail without its child.
+    #[non_exhaustive]
+    Refused { node: usize, left: Option<Duration> },
+    /// An armed `defer` is about to run its nodes.
+    CleaningUp(usize),
+    /// A variable was written, perhaps with the value that it had.
+    #[non_exhaustive]
+    Written { var: usize, value: Value, writer: Writer },
+    /// An event was delivered.
+    #[non_exhaustive]
+    Delivered { event: Arc<str>, fields: Vec<Value> },
+    /// A `log` node ran.
+    #[non_exhaustive]
+    Logged { node: usize, values: Vec<Value> },
+}
+
+/// Why a node was aborted. The nodes beneath it are aborted with the same cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A retry displaced it.
+    #[non_exhaustive]
+    Displaced {
+        /// The composite that retried.
+        composite: usize,
+        /// The child that was retried.
+        winner: usize,
+    },
+    /// This ancestor had no more use for it: a `timeout`, a parallel or `race` that was decided, a
+    /// `reactive_sequence`, or a `defer`.
+    Node(usize),
+    /// The game stopped the agent.
+    Stop,
+    /// The game restarted the agent.
+    Restart,
+    /// The game despawned the agent.
+    Despawn,
+    /// An edit removed it, or a node above it.
+    Reload,
+    /// A snapshot replaced the agent.
+    Restore,
+}
+
+/// How a watch changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// It held failure. For `received` an event is pending, and a `cooldown` is over.
+    ToSuccess,
+    /// It held success.
+    ToFailure,
+    /// It still succeeds, with another entity.
+    OtherEntity,
+    /// An edit added the watch, or changed its branch.
+    Edited,
+}
+
+/// Who wrote a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Writer {
+    /// The game, between ticks.
+    Game,
+    /// This node of the agent itself.
+    Node(usize),
+    /// Another agent, whose write to a shared variable now shows.
+    Agent(AgentId),
+    /// Displacing put back the value from before this node's `out` value, for the loser's clean-up.
+    /// The node's value is written again afterwards.
+    PutBack(usize),
+}
+
+/// How an agent stands between ticks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AgentState {
+    /// The tree that it runs.
+    pub tree: Tree,
+    /// Its root's status.
+    pub status: AgentStatus,
+    /// Whether it is paused.
+    pub paused: bool,
+    /// Its clock.
+    pub time: Duration,
+    /// Its running nodes, in written order.
+    pub running: Vec<usize>,
+    /// The value of each of the tree's variables.
+    pub values: Vec<Value>,
+    /// The conditions and cooldowns that have a watch, and whether it holds success.
+    pub watches: Vec<(usize, bool)>,
+    /// The `priority` nodes under running selectors, and their scores.
+    pub scores: Vec<(usize, f32)>,
+}

@@ -1,0 +1,254 @@
+//! Building a plan. Each node reads its arguments and declares its state through [`Builder`].
+
+use std::sync::Arc;
+
+use spinney_lang::ir::{self, Arg, EventId, NodeId, Scope, TaskId, VarId};
+
+use super::layout::{Field, Layout, MaskSlot, Slot, StateSite, TimeSlot, ValueSlot};
+use super::watches::Watches;
+use super::{Node, Place, Plan, Variable, WatchSlots};
+use crate::batch::Declaration;
+use crate::expr::{Arguments, Expr};
+use crate::state::events::EventSlots;
+use crate::state::mask::Mask;
+use crate::task::erased::Keeper;
+use crate::{Tree, Type, Value, nodes};
+
+/// How long a field means something.
+#[derive(Clone, Copy)]
+pub enum Life {
+    /// While its node is running.
+    Run,
+    /// While its node's parent is running: a composite's note on one child. It belongs to the
+    /// child, so that it follows the child through an edit.
+    Parent,
+    /// For as long as the agent.
+    Lasting,
+}
+
+pub struct Builder<'a> {
+    pub tree: &'a Tree,
+    /// The node that is being built.
+    pub id: NodeId,
+    keepers: &'a [Option<Arc<dyn Keeper>>],
+    watches: &'a Watches,
+    /// The variables of each use of a tree.
+    locals: Vec<Vec<VarId>>,
+    layout: Layout,
+    vars: Vec<Variable>,
+    events: Vec<EventSlots>,
+    registers: usize,
+}
+
+impl Plan {
+    /// `keepers` has an entry for each declared task: `Some` for an action that the game provides.
+    pub fn build(
+        tree: &Tree,
+        keepers: &[Option<Arc<dyn Keeper>>],
+        keys: Vec<Option<(u32, VarId)>>,
+    ) -> Self {
+        let (module, source) = (tree.module(), &tree.expanded().nodes);
+        let watches = Watches::of(module, source);
+        let mut builder = Builder::new(tree, keepers, &watches);
+
+        let mut order = vec![0];
+        let mut positions = vec![0; source.len()];
+        let mut nodes = Vec::with_capacity(source.len());
+        while let Some(&id) = order.get(nodes.len()) {
+            let (position, first_child) = (nodes.len() as u32, order.len() as u32);
+            order.extend(&source[id].children);
+            positions[id] = position;
+            builder.id = id;
+            builder.declare("running", Slot::Mask(MaskSlot(position)), Life::Lasting);
+            let behavior = nodes::build(&mut builder);
+            nodes.push(Node {
+                id,
+                running: MaskSlot(position),
+                children: first_child..order.len() as u32,
+                watches: watches.exposed[id].clone(),
+                observed: watches.observed[id] && !watches.exposed[id].is_empty(),
+                acts: behavior.acts(),
+                behavior,
+            });
+        }
+
+        let Builder { mut layout, vars, events, registers, .. } = builder;
+        layout.fields.sort_by_key(|field| (field.node, field.name));
+        let is_shared = |&var: &VarId| matches!(vars[var].place, Place::Shared(_));
+        Self {
+            tree: tree.clone(),
+            nodes: nodes.into(),
+            watchers: watches.nodes.iter().map(|&id| positions[id]).collect(),
+            positions: positions.into(),
+            shared: (0..vars.len()).filter(is_shared).collect(),
+            tasks: module.tasks.iter().map(Declaration::of).collect(),
+            layout,
+            vars,
+            events,
+            keys,
+            registers,
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(tree: &'a Tree, keepers: &'a [Option<Arc<dyn Keeper>>], watches: &'a Watches) -> Self {
+        let expanded = tree.expanded();
+        let masks = expanded.nodes.len() + 2 * watches.nodes.len();
+        let mut layout = Layout { masks, ..Layout::default() };
+        let mut locals = vec![Vec::new(); expanded.nodes.len()];
+        let mut shared = 0..;
+        let mut vars = Vec::with_capacity(expanded.vars.len());
+        for (id, var) in expanded.vars.iter().enumerate() {
+            let ty = Type::of(var.ty);
+            let place = match var.scope {
+                Scope::Shared => Place::Shared(shared.next().unwrap_or_default()),
+                Scope::Agent | Scope::Local(_) => Place::Column(layout.value(ty)),
+            };
+            if let Scope::Local(node) = var.scope {
+                locals[node].push(id);
+            }
+            let initial = var.initial.as_ref().and_then(|expr| Expr::of(expr).constant().cloned());
+            let initial = initial.unwrap_or_else(|| ty.default_value());
+            vars.push(Variable { ty, initial, place, stirs: 0 });
+        }
+        let events = tree.module().events.iter();
+        let events = events.map(|event| EventSlots::new(event, &mut layout)).collect();
+        Self { tree, id: 0, keepers, watches, locals, layout, vars, events, registers: 0 }
+    }
+
+    pub fn node(&self) -> &'a ir::Node {
+        &self.tree.expanded().nodes[self.id]
+    }
+
+    /// Calls `build` for each child in turn, as the node that is being built.
+    pub fn for_children<T>(&mut self, mut build: impl FnMut(&mut Self) -> T) -> Box<[T]> {
+        let parent = self.id;
+        let built = self.node().children.iter().map(|&child| {
+            self.id = child;
+            build(self)
+        });
+        let built = built.collect();
+        self.id = parent;
+        built
+    }
+
+    /// The argument at `index`, unless it was left out.
+    pub fn optional(&self, index: usize) -> Option<Expr> {
+        match self.node().args.get(index) {
+            Some(Arg::Value(expr)) => Some(Expr::of(expr)),
+            _ => None,
+        }
+    }
+
+    /// An argument that is required, or has a default.
+    pub fn argument(&mut self, index: usize) -> Arguments {
+        self.arguments(self.optional(index))
+    }
+
+    /// Expressions that are read together.
+    pub fn arguments(&mut self, exprs: impl IntoIterator<Item = Expr>) -> Arguments {
+        let arguments = Arguments::new(exprs.into_iter().collect());
+        self.reserve_registers(arguments.registers());
+        arguments
+    }
+
+    /// All the arguments from `first` on that are values.
+    pub fn values_from(&mut self, first: usize) -> Arguments {
+        let exprs = (first..self.node().args.len()).filter_map(|index| self.optional(index));
+        self.arguments(exprs.collect::<Vec<_>>())
+    }
+
+    /// A `bool` argument that is required, or has a default.
+    pub fn flag(&mut self, index: usize) -> Expr {
+        let expr = self.optional(index).unwrap_or(Expr::Constant(Value::Bool(false)));
+        self.reserve_registers(expr.registers());
+        expr
+    }
+
+    pub fn reserve_registers(&mut self, count: usize) {
+        self.registers = self.registers.max(count);
+    }
+
+    /// The variable of an `out` argument, unless it was left out.
+    pub fn out(&self, index: usize) -> Option<VarId> {
+        if let Some(&Arg::Out(var)) = self.node().args.get(index) { Some(var) } else { None }
+    }
+
+    /// The event of `received`, `send` or `broadcast`.
+    pub fn event(&self) -> EventId {
+        if let Some(&Arg::Event(event)) = self.node().args.first() { event } else { 0 }
+    }
+
+    pub fn var_type(&self, var: VarId) -> Type {
+        self.vars[var].ty
+    }
+
+    pub fn take_locals(&mut self) -> Box<[VarId]> {
+        std::mem::take(&mut self.locals[self.id]).into()
+    }
+
+    fn declare(&mut self, name: &'static str, slot: Slot, life: Life) {
+        let during = match life {
+            Life::Run => Some(self.id),
+            Life::Parent => self.node().parent,
+            Life::Lasting => None,
+        };
+        self.layout.fields.push(Field { node: self.id, name, slot, during });
+    }
+
+    pub fn mask(&mut self, name: &'static str, life: Life) -> MaskSlot {
+        let slot = self.layout.mask();
+        self.declare(name, Slot::Mask(slot), life);
+        slot
+    }
+
+    pub fn time(&mut self, name: &'static str, life: Life) -> TimeSlot {
+        let slot = self.layout.time();
+        self.layout.has_timers = true;
+        self.declare(name, Slot::Time(slot), life);
+        slot
+    }
+
+    pub fn value(&mut self, name: &'static str, ty: Type, life: Life) -> ValueSlot {
+        let slot = self.layout.value(ty);
+        self.declare(name, Slot::Value(slot), life);
+        slot
+    }
+
+    /// A column that is not saved, as the node works it out again in `resume`.
+    pub fn derived(&mut self, ty: Type) -> ValueSlot {
+        self.layout.value(ty)
+    }
+
+    /// The node's watch, if any composite could observe it. `reads` is what a look evaluates.
+    pub fn watch(&mut self, reads: &[Expr]) -> Option<WatchSlots> {
+        let watch = self.watches.exposed[self.id].clone().next()?;
+        let slots = WatchSlots::of(self.tree.expanded().nodes.len(), watch);
+        self.declare("watch_success", Slot::Mask(slots.success), Life::Lasting);
+        self.declare("watch_failure", Slot::Mask(slots.failure), Life::Lasting);
+        for expr in reads {
+            expr.visit(&mut |part| {
+                if let Expr::Var(var) = part {
+                    self.vars[*var].stirs = Mask::MAX;
+                }
+            });
+        }
+        Some(slots)
+    }
+
+    /// The lanes where this node has taken `event`, which each delivery clears.
+    pub fn receiver(&mut self, event: EventId) -> MaskSlot {
+        let taken = self.mask("taken", Life::Lasting);
+        self.events[event].receivers.push(taken);
+        taken
+    }
+
+    /// Whether the game's action is told of its end, and its column of state if it has any.
+    pub fn action_state(&mut self, task: TaskId) -> (bool, Option<usize>) {
+        let Some(keeper) = &self.keepers[task] else { return (false, None) };
+        let site = keeper.has_state().then(|| StateSite { node: self.id, keeper: keeper.clone() });
+        let site = site.map(|site| self.layout.add_state_site(site));
+        (keeper.wants_end() || site.is_some(), site)
+    }
+}

@@ -1,0 +1,146 @@
+//! A tree made ready to run: flat, immutable, and shared by all its agents.
+
+pub mod builder;
+pub mod layout;
+mod watches;
+
+use std::ops::Range;
+
+use spinney_lang::ir::{NodeId, VarId};
+
+use self::layout::{Layout, MaskSlot, ValueSlot};
+use crate::batch::Declaration;
+use crate::nodes::Behavior;
+use crate::state::events::EventSlots;
+use crate::state::mask::Mask;
+use crate::{Error, Tree, Type, Value};
+
+/// The part of a program that doesn't depend on the game's types. Keeping it so has the engine
+/// compiled once, and not again in each game.
+pub struct Plan {
+    pub tree: Tree,
+    /// Breadth first, so that siblings are neighbors, here and in a block's masks.
+    nodes: Box<[Node]>,
+    /// Where each [`NodeId`] is in `nodes`.
+    positions: Box<[u32]>,
+    /// Where the node that leaves each watch is in `nodes`.
+    watchers: Box<[u32]>,
+    pub layout: Layout,
+    pub vars: Vec<Variable>,
+    /// The shared variables, in the order of the crowd's values.
+    pub shared: Vec<VarId>,
+    pub events: Vec<EventSlots>,
+    pub tasks: Vec<Declaration>,
+    /// For each of the game's keys, its stamp and its variable.
+    pub keys: Vec<Option<(u32, VarId)>>,
+    /// How many columns of values an expression or a call needs at most.
+    pub registers: usize,
+}
+
+pub struct Node {
+    pub behavior: Box<dyn Behavior>,
+    pub id: NodeId,
+    pub running: MaskSlot,
+    children: Range<u32>,
+    /// The watches at and beneath it that an ancestor observes. Its own, if any, comes first.
+    pub watches: Range<u32>,
+    /// Whether its parent observes those.
+    pub observed: bool,
+    /// Whether a retry displaces before starting it.
+    pub acts: bool,
+}
+
+pub struct Variable {
+    pub ty: Type,
+    pub initial: Value,
+    pub place: Place,
+    /// All lanes if a watch reads the variable, else none.
+    pub stirs: Mask,
+}
+
+#[derive(Clone, Copy)]
+pub enum Place {
+    Column(ValueSlot),
+    /// An index of [`Plan::shared`].
+    Shared(usize),
+}
+
+/// The lanes where a watch holds each result. Both at once make it count as changed.
+#[derive(Clone, Copy)]
+pub struct WatchSlots {
+    pub success: MaskSlot,
+    pub failure: MaskSlot,
+}
+
+impl WatchSlots {
+    /// The watches' masks come right after those that say which nodes are running.
+    #[inline]
+    fn of(node_count: usize, watch: u32) -> Self {
+        let first = node_count as u32 + 2 * watch;
+        Self { success: MaskSlot(first), failure: MaskSlot(first + 1) }
+    }
+}
+
+impl Plan {
+    #[inline]
+    pub fn root(&self) -> &Node {
+        &self.nodes[0]
+    }
+
+    /// Parents come before their children.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[self.positions[id] as usize]
+    }
+
+    #[inline]
+    pub fn children(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.children.start as usize..node.children.end as usize]
+    }
+
+    /// A decorator's child.
+    #[inline]
+    pub fn child(&self, node: &Node) -> &Node {
+        &self.nodes[node.children.start as usize]
+    }
+
+    #[inline]
+    pub fn has_watches(&self) -> bool {
+        !self.watchers.is_empty()
+    }
+
+    /// The node that leaves a watch, and the watch's masks.
+    #[inline]
+    pub fn watch(&self, watch: u32) -> (&Node, WatchSlots) {
+        let node = &self.nodes[self.watchers[watch as usize] as usize];
+        (node, WatchSlots::of(self.nodes.len(), watch))
+    }
+
+    pub fn watches(&self) -> impl Iterator<Item = (&Node, WatchSlots)> {
+        (0..self.watchers.len() as u32).map(|watch| self.watch(watch))
+    }
+
+    /// Where the masks of a range of watches are.
+    #[inline]
+    pub fn watch_masks(&self, watches: &Range<u32>) -> Range<usize> {
+        let first = |watch| WatchSlots::of(self.nodes.len(), watch).success.index();
+        first(watches.start)..first(watches.end)
+    }
+
+    pub fn initial_shared(&self) -> Vec<Value> {
+        self.shared.iter().map(|&var| self.vars[var].initial.clone()).collect()
+    }
+
+    /// Checks a value that the game gives for a variable.
+    #[inline]
+    pub fn admit(&self, var: VarId, value: Value) -> Result<Value, Error> {
+        self.vars[var].ty.admit(value, || format!("variable `{}`", self.var_name(var)))
+    }
+
+    pub fn var_name(&self, var: VarId) -> &str {
+        &self.tree.expanded().vars[var].name
+    }
+}

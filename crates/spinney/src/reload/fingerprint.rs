@@ -1,0 +1,73 @@
+//! Hashes that say what a node is, by names and never by indexes. They are never stored.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::discriminant;
+
+use spinney_lang::ir::{Arg, Expr, ExprKind, NodeId};
+
+use crate::Tree;
+
+#[derive(Clone, Copy, Default)]
+pub struct Fingerprint {
+    /// Which built-in node, task or tree it is.
+    pub kind: u64,
+    /// That, and its arguments.
+    pub call: u64,
+    /// That, its label, and the same for all beneath it.
+    pub whole: u64,
+    /// The node after the last one beneath it.
+    pub end: NodeId,
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub fn fingerprints(tree: &Tree) -> Vec<Fingerprint> {
+    let nodes = &tree.expanded().nodes;
+    let mut prints = vec![Fingerprint::default(); nodes.len()];
+    for (id, node) in nodes.iter().enumerate().rev() {
+        let kind = hash((discriminant(&node.kind), tree.node(id).map(|info| info.name())));
+        let call = node.args.iter().fold(kind, |call, arg| hash((call, hash_arg(tree, arg))));
+        let own = hash((call, &node.label));
+        let whole =
+            node.children.iter().fold(own, |whole, &child| hash((whole, prints[child].whole)));
+        let end = node.children.last().map_or(id + 1, |&last| prints[last].end);
+        prints[id] = Fingerprint { kind, call, whole, end };
+    }
+    prints
+}
+
+fn hash_arg(tree: &Tree, arg: &Arg) -> u64 {
+    match arg {
+        Arg::Absent => 0,
+        Arg::Value(expr) => {
+            let mut hasher = DefaultHasher::new();
+            expr.walk().for_each(|part| hash_part(tree, part, &mut hasher));
+            hasher.finish()
+        }
+        Arg::Out(var) => hash(&tree.expanded().vars[*var].name),
+        Arg::Event(event) => hash(&tree.module().events[*event].name),
+        Arg::Abort(abort) => hash(abort),
+    }
+}
+
+fn hash_part(tree: &Tree, expr: &Expr, hasher: &mut DefaultHasher) {
+    discriminant(&expr.kind).hash(hasher);
+    match &expr.kind {
+        ExprKind::Bool(value) => value.hash(hasher),
+        ExprKind::Int(value) => value.hash(hasher),
+        ExprKind::Float(value) => value.to_bits().hash(hasher),
+        // Its start is enough, and a long string may stand in a great many uses of a subtree.
+        ExprKind::String(text) => {
+            (text.len(), &text.as_bytes()[..text.len().min(256)]).hash(hasher)
+        }
+        ExprKind::Entity(handle) => handle.hash(hasher),
+        ExprKind::List(items) => items.len().hash(hasher),
+        ExprKind::Var(var) => tree.expanded().vars[*var].name.hash(hasher),
+        ExprKind::Call(task, _) => tree.module().tasks[*task].name.hash(hasher),
+        ExprKind::Op(op, _) => op.hash(hasher),
+    }
+}

@@ -1,0 +1,203 @@
+//! Running nodes for the lanes of one block. Every start, end and abort passes through here.
+
+mod block_tick;
+mod retry;
+mod watch;
+
+pub use self::block_tick::Step;
+use self::retry::{Retry, Undo};
+pub use self::watch::Changes;
+use crate::Value;
+use crate::observe::{Cause, Happening};
+use crate::plan::layout::MaskSlot;
+use crate::plan::{Node, Plan};
+use crate::state::block::{Afresh, Block};
+use crate::state::frame::{Effects, Frame};
+use crate::state::mask::{Mask, Outcome, assign};
+use crate::task::erased::{Answers, Host, StateColumn};
+use crate::time::Nanos;
+
+/// What one thread needs to run blocks. It is kept between ticks, so that they don't allocate.
+#[derive(Default)]
+pub struct Worker {
+    pub scratch: Scratch,
+    pub effects: Effects,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    pub registers: Vec<Value>,
+    pub answers: Answers,
+    /// One lane's values, side by side.
+    pub row: Vec<Value>,
+    /// One lane's children, each with the key that it is sorted by.
+    pub sorting: Vec<(f32, i32)>,
+    undo: Vec<Undo>,
+}
+
+impl Worker {
+    /// Makes room for running blocks of `plan` that are up to `width` wide.
+    pub fn fit(&mut self, plan: &Plan, width: usize) {
+        self.fit_registers(plan.registers, width);
+        let answers = plan.tasks.iter().map(|task| task.answers.len()).max().unwrap_or(0);
+        self.scratch.answers.fit(answers, width);
+        self.effects.fit(plan);
+    }
+
+    pub fn fit_registers(&mut self, count: usize, width: usize) {
+        let cells = self.scratch.registers.len().max(count * width);
+        self.scratch.registers.resize(cells, Value::Bool(false));
+    }
+}
+
+/// The crowd around a block, as the block sees it.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub plan: &'a Plan,
+    pub shared: &'a [Value],
+    pub now: Nanos,
+}
+
+pub struct Run<'a> {
+    pub frame: Frame<'a>,
+    masks: &'a mut [Mask],
+    pub states: &'a mut [Box<dyn StateColumn>],
+    pub afresh: &'a mut Afresh,
+    pub scratch: &'a mut Scratch,
+    pub host: &'a mut dyn Host,
+    pub width: usize,
+    /// The lanes that were stirred before this tick began.
+    stale: Mask,
+    retry: Retry<'a>,
+}
+
+impl<'a> Run<'a> {
+    /// A run between ticks.
+    #[inline]
+    pub fn new(
+        Setting { plan, shared, now }: Setting<'a>,
+        block: &'a mut Block,
+        Worker { scratch, effects }: &'a mut Worker,
+        host: &'a mut dyn Host,
+    ) -> Self {
+        let Block { lanes, masks, states, afresh } = block;
+        let (width, stale, retry) = (lanes.columns.width(), lanes.stirred, Retry::none(plan));
+        let frame = Frame { plan, lanes, effects, shared, now, dt: None };
+        Self { frame, masks, states, afresh, scratch, host, width, stale, retry }
+    }
+
+    #[inline]
+    pub fn plan(&self) -> &'a Plan {
+        self.frame.plan
+    }
+
+    #[inline]
+    pub fn get(&self, slot: MaskSlot) -> Mask {
+        self.masks[slot.index()]
+    }
+
+    /// Makes a mask equal to `value` on `lanes`.
+    #[inline]
+    pub fn assign(&mut self, slot: MaskSlot, lanes: Mask, value: Mask) {
+        assign(&mut self.masks[slot.index()], lanes, value);
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: MaskSlot, lanes: Mask) {
+        self.masks[slot.index()] |= lanes;
+    }
+
+    #[inline]
+    pub fn clear(&mut self, slot: MaskSlot, lanes: Mask) {
+        self.masks[slot.index()] &= !lanes;
+    }
+
+    /// Has these lanes ticked at their next turn. A lane that no node asks for sleeps.
+    #[inline]
+    pub fn stay_awake(&mut self, lanes: Mask) {
+        self.frame.lanes.awake |= lanes;
+    }
+
+    /// Ticks a node, which starts it on the lanes where it is not running.
+    #[inline]
+    pub fn tick(&mut self, node: &'a Node, lanes: Mask) -> Outcome {
+        if lanes == 0 {
+            return Outcome::RUNNING;
+        }
+        let mut starting = lanes & !self.get(node.running);
+        if starting | lanes & self.afresh.lanes != 0 {
+            starting = self.start(node, lanes, starting);
+        }
+        let outcome = node.behavior.tick(self, node, lanes, starting);
+        if starting | outcome.ended() != 0 {
+            self.assign(node.running, lanes, !outcome.ended());
+            self.frame.report(outcome.ended(), |_, lane| match outcome.failed >> lane & 1 {
+                0 => Happening::Succeeded(node.id),
+                _ => Happening::Failed(node.id),
+            });
+        }
+        outcome
+    }
+
+    /// Ticks a decorator's child.
+    #[inline]
+    pub fn tick_child(&mut self, node: &Node, lanes: Mask) -> Outcome {
+        self.tick(self.plan().child(node), lanes)
+    }
+
+    /// Gives the lanes on which the node begins: `starting`, and those where it begins afresh.
+    fn start(&mut self, node: &Node, lanes: Mask, mut starting: Mask) -> Mask {
+        if node.acts && starting & self.retry.lanes != 0 {
+            self.displace(starting);
+        }
+        self.frame.report(starting, |_, _| Happening::Started(node.id));
+        if lanes & self.afresh.lanes != 0 {
+            starting |= self.afresh.take(node.id, lanes);
+        }
+        self.clear_watches(node, starting);
+        self.frame.lanes.stirred |= starting;
+        starting
+    }
+
+    /// Aborts a node on those of `lanes` where it is running.
+    #[inline]
+    pub fn abort(&mut self, node: &'a Node, lanes: Mask, cause: Cause) {
+        if lanes & self.get(node.running) != 0 {
+            self.abort_running(node, lanes & self.get(node.running), cause);
+        }
+    }
+
+    fn abort_running(&mut self, node: &'a Node, lanes: Mask, cause: Cause) {
+        let mut begun = lanes;
+        if lanes & self.afresh.lanes != 0 {
+            begun &= !self.afresh.take(node.id, lanes);
+        }
+        if begun != 0 {
+            node.behavior.abort(self, node, begun, cause);
+        }
+        self.clear(node.running, lanes);
+        self.frame.report(lanes, |_, _| Happening::Aborted { node: node.id, cause });
+    }
+
+    /// Aborts the running children, left to right.
+    pub fn abort_children(&mut self, node: &Node, lanes: Mask, cause: Cause) {
+        if lanes != 0 {
+            self.plan().children(node).iter().for_each(|child| self.abort(child, lanes, cause));
+        }
+    }
+
+    /// The lanes where any child is running.
+    pub fn running_children(&self, node: &Node) -> Mask {
+        self.plan().children(node).iter().fold(0, |lanes, child| lanes | self.get(child.running))
+    }
+
+    /// Lets each running node rebuild what was not carried over by a load or a reload.
+    pub fn resume(&mut self, lanes: Mask) {
+        for node in self.plan().nodes() {
+            if lanes & self.get(node.running) != 0 {
+                node.behavior.resume(self, node, lanes & self.get(node.running));
+            }
+        }
+        self.frame.lanes.rouse(lanes);
+    }
+}

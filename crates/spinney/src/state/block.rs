@@ -1,0 +1,156 @@
+//! Up to 64 agents, and all that they remember.
+
+use std::collections::BTreeMap;
+
+use spinney_lang::ir::NodeId;
+
+use super::lanes::Lanes;
+use super::mask::{Mask, assign, bit, has};
+use super::random::Random;
+use crate::plan::layout::MaskSlot;
+use crate::plan::{Place, Plan};
+use crate::task::erased::StateColumn;
+use crate::time::Nanos;
+use crate::{AgentId, AgentStatus, Ending};
+
+#[repr(C)]
+pub struct Block {
+    pub lanes: Lanes,
+    /// Whether each node is running, then the watches, then the nodes' other flags.
+    pub masks: Box<[Mask]>,
+    /// The game's own state, for each node that runs an action which has some.
+    pub states: Vec<Box<dyn StateColumn>>,
+    pub afresh: Afresh,
+}
+
+/// Running nodes that begin again on their next tick: actions loaded without their state, and
+/// composites whose running child an edit removed. Almost always empty, so it is sparse.
+#[derive(Default)]
+pub struct Afresh {
+    /// Includes every lane of `nodes`.
+    pub lanes: Mask,
+    nodes: BTreeMap<NodeId, Mask>,
+}
+
+impl Afresh {
+    pub fn mark(&mut self, node: NodeId, lanes: Mask) {
+        if lanes != 0 {
+            self.lanes |= lanes;
+            *self.nodes.entry(node).or_default() |= lanes;
+        }
+    }
+
+    pub fn get(&self, node: NodeId) -> Mask {
+        self.nodes.get(&node).copied().unwrap_or(0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, Mask)> {
+        self.nodes.iter().map(|(&node, &lanes)| (node, lanes))
+    }
+
+    /// Unmarks the node, and gives those of `lanes` that it was marked for.
+    #[cold]
+    pub fn take(&mut self, node: NodeId, lanes: Mask) -> Mask {
+        let Some(marked) = self.nodes.get_mut(&node) else { return 0 };
+        let taken = *marked & lanes;
+        *marked &= !lanes;
+        taken
+    }
+
+    #[cold]
+    pub fn forget(&mut self, lanes: Mask) {
+        self.lanes &= !lanes;
+        self.nodes.retain(|_, marked| {
+            *marked &= !lanes;
+            *marked != 0
+        });
+    }
+}
+
+impl Block {
+    /// A block that is no lanes wide, and owns no memory.
+    pub fn new(index: usize) -> Self {
+        Self::around(Lanes::new(index))
+    }
+
+    /// `lanes` has no columns yet.
+    pub fn around(lanes: Lanes) -> Self {
+        Self { lanes, masks: Box::default(), states: Vec::new(), afresh: Afresh::default() }
+    }
+
+    pub fn width(&self) -> usize {
+        self.lanes.columns.width()
+    }
+
+    /// Makes room for `lane`. Widths double, so that a lone agent is small.
+    pub fn make_room(&mut self, plan: &Plan, lane: usize) {
+        if lane < self.width() {
+            return;
+        }
+        if self.width() == 0 {
+            self.masks = vec![0; plan.layout.masks].into();
+            self.states = plan.layout.states.iter().map(|state| state.keeper.column()).collect();
+        }
+        let width = (lane + 1).next_power_of_two();
+        self.lanes.columns.widen(&plan.layout, width);
+        self.lanes.widen(width, plan.layout.has_timers);
+        self.states.iter_mut().for_each(|states| states.widen(width));
+    }
+
+    /// Puts an agent with its variables' initial values in a free lane.
+    pub fn occupy(&mut self, plan: &Plan, agent: AgentId, now: Nanos, time: Nanos, random: Random) {
+        self.make_room(plan, agent.lane());
+        self.lanes.occupy(agent, now, time, random);
+        self.initialize_vars(plan, agent.lane());
+    }
+
+    pub fn initialize_vars(&mut self, plan: &Plan, lane: usize) {
+        for var in &plan.vars {
+            if let Place::Column(slot) = var.place {
+                self.lanes.columns.store(slot, lane, var.initial.clone());
+            }
+        }
+    }
+
+    /// Frees a lane, and leaves nothing of its agent for the next.
+    pub fn vacate(&mut self, plan: &Plan, lane: usize) {
+        self.lanes.vacate(lane);
+        self.lanes.columns.clear_lane(&plan.layout, lane);
+        self.masks.iter_mut().for_each(|mask| *mask &= !bit(lane));
+        self.states.iter_mut().for_each(|states| states.reset(bit(lane)));
+        self.afresh.forget(bit(lane));
+    }
+
+    /// Moves an agent into the same lane, which is free, from another block of the same plan.
+    pub fn adopt(&mut self, plan: &Plan, from: &mut Block, lane: usize, now: Nanos) {
+        let (source, only) = (&from.lanes, bit(lane));
+        self.make_room(plan, lane);
+        self.lanes.occupy(source.id(lane), now, source.clock(lane, now), source.random[lane]);
+        self.lanes.set_paused(only, has(source.paused, lane), now);
+        self.lanes.set_ending(only, source.ending(lane), now);
+        let (interval, owed) = source.pace(lane);
+        self.lanes.set_pace(lane, interval, owed);
+        self.lanes.columns.copy_lane(&source.columns, lane);
+        for (mask, from) in self.masks.iter_mut().zip(&from.masks) {
+            assign(mask, only, *from);
+        }
+        for (states, from) in self.states.iter_mut().zip(&mut from.states) {
+            states.take_from(from.as_mut(), only);
+        }
+        from.afresh.iter().for_each(|(node, lanes)| self.afresh.mark(node, lanes & only));
+    }
+
+    pub fn mask(&self, slot: MaskSlot) -> Mask {
+        self.masks[slot.index()]
+    }
+
+    pub fn status(&self, plan: &Plan, lane: usize) -> AgentStatus {
+        match self.lanes.ending(lane) {
+            Some(Ending::Success) => AgentStatus::Success,
+            Some(Ending::Failure) => AgentStatus::Failure,
+            Some(Ending::Aborted) => AgentStatus::Aborted,
+            None if has(self.mask(plan.root().running), lane) => AgentStatus::Running,
+            None => AgentStatus::Idle,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! What a block knows of its agents whatever the tree: who they are, their clocks, and their sleep.
+
+use super::columns::Columns;
+use super::mask::{LANES, Mask, assign, bit, each, filter, has};
+use super::pacing::Pacing;
+use super::random::Random;
+use crate::time::Nanos;
+use crate::{AgentId, Ending};
+
+/// The part of a block that the game's tasks can reach. The fields that a sleeping block reads come
+/// first, to share a cache line.
+#[derive(Default)]
+#[repr(C)]
+pub struct Lanes {
+    /// The lanes whose clocks run: occupied, and neither paused nor ended.
+    pub live: Mask,
+    /// The lanes that must be ticked at their next turn.
+    pub awake: Mask,
+    /// The lanes where a node started or a watched variable was written, since their last tick
+    /// began. On the others, no watch that reads only variables can have changed.
+    pub stirred: Mask,
+    pub observed: Mask,
+    /// The earliest of `alarms`.
+    next_alarm: Nanos,
+    pub pacing: Option<Box<Pacing>>,
+    /// The block's place in its crowd.
+    pub index: usize,
+    pub occupied: Mask,
+    pub paused: Mask,
+    succeeded: Mask,
+    failed: Mask,
+    stopped: Mask,
+    pub columns: Columns,
+    /// 0 in a free lane.
+    serials: Vec<u32>,
+    /// A live lane's offset from the crowd's clock, and any other's own time.
+    clocks: Vec<Nanos>,
+    /// When to wake each lane, on the crowd's clock. Empty if the tree has no timer.
+    alarms: Vec<Nanos>,
+    pub random: Vec<Random>,
+}
+
+impl Lanes {
+    pub fn new(index: usize) -> Self {
+        Self { index, next_alarm: Nanos::MAX, ..Self::default() }
+    }
+
+    pub fn widen(&mut self, width: usize, has_timers: bool) {
+        fn resize<T: Clone>(cells: &mut Vec<T>, width: usize, value: T) {
+            cells.reserve_exact(width.saturating_sub(cells.len()));
+            cells.resize(width, value);
+        }
+        resize(&mut self.serials, width, 0);
+        resize(&mut self.clocks, width, 0);
+        resize(&mut self.random, width, Random::default());
+        resize(&mut self.alarms, if has_timers { width } else { 0 }, Nanos::MAX);
+    }
+
+    #[inline]
+    pub fn id(&self, lane: usize) -> AgentId {
+        AgentId { index: (self.index * LANES + lane) as u32, serial: self.serials[lane] }
+    }
+
+    #[inline]
+    pub fn holds(&self, agent: AgentId) -> bool {
+        agent.serial != 0 && self.serials.get(agent.lane()) == Some(&agent.serial)
+    }
+
+    /// Puts a live agent whose clock reads `time` in a free lane.
+    pub fn occupy(&mut self, agent: AgentId, now: Nanos, time: Nanos, random: Random) {
+        let lane = agent.lane();
+        self.occupied |= bit(lane);
+        self.live |= bit(lane);
+        self.serials[lane] = agent.serial;
+        self.clocks[lane] = now.wrapping_sub(time);
+        self.random[lane] = random;
+        self.rouse(bit(lane));
+    }
+
+    pub fn vacate(&mut self, lane: usize) {
+        let Self { occupied, live, paused, succeeded, failed, stopped, observed, .. } = self;
+        for mask in [occupied, live, paused, succeeded, failed, stopped, observed] {
+            *mask &= !bit(lane);
+        }
+        self.serials[lane] = 0;
+        self.set_pace(lane, 1, 0);
+    }
+
+    /// Has these lanes ticked, and all their watches looked at, at their next turn.
+    pub fn rouse(&mut self, lanes: Mask) {
+        self.awake |= lanes;
+        self.stirred |= lanes;
+    }
+
+    /// The agent's clock, when the crowd's reads `now`.
+    #[inline]
+    pub fn clock(&self, lane: usize, now: Nanos) -> Nanos {
+        if has(self.live, lane) { now.wrapping_sub(self.clocks[lane]) } else { self.clocks[lane] }
+    }
+
+    /// The lanes whose roots have ended or were stopped.
+    pub fn ended(&self) -> Mask {
+        self.succeeded | self.failed | self.stopped
+    }
+
+    pub fn ending(&self, lane: usize) -> Option<Ending> {
+        let endings = [
+            (self.succeeded, Ending::Success),
+            (self.failed, Ending::Failure),
+            (self.stopped, Ending::Aborted),
+        ];
+        endings.into_iter().find(|&(mask, _)| has(mask, lane)).map(|(_, ending)| ending)
+    }
+
+    pub fn set_ending(&mut self, lanes: Mask, ending: Option<Ending>, now: Nanos) {
+        let all_if = |wanted| if ending == Some(wanted) { lanes } else { 0 };
+        assign(&mut self.succeeded, lanes, all_if(Ending::Success));
+        assign(&mut self.failed, lanes, all_if(Ending::Failure));
+        assign(&mut self.stopped, lanes, all_if(Ending::Aborted));
+        self.settle_clocks(now);
+    }
+
+    pub fn set_paused(&mut self, lanes: Mask, paused: bool, now: Nanos) {
+        assign(&mut self.paused, lanes, if paused { lanes } else { 0 });
+        self.settle_clocks(now);
+    }
+
+    /// Stops and starts clocks to match who is paused or ended.
+    fn settle_clocks(&mut self, now: Nanos) {
+        let live = self.occupied & !self.paused & !self.ended();
+        for lane in each(live ^ self.live) {
+            // This turns an offset into a time, and a time into an offset.
+            self.clocks[lane] = now.wrapping_sub(self.clocks[lane]);
+        }
+        self.rouse(live & !self.live);
+        self.live = live;
+    }
+
+    /// The lane's tick interval, and the time that its next turn is owed.
+    pub fn pace(&self, lane: usize) -> (u32, Nanos) {
+        self.pacing.as_ref().map_or((1, 0), |pacing| pacing.get(lane))
+    }
+
+    pub fn set_pace(&mut self, lane: usize, interval: u32, owed: Nanos) {
+        if (interval, owed) != self.pace(lane) {
+            self.pacing.get_or_insert_default().set(lane, interval, owed);
+        }
+    }
+
+    /// Wakes the lane no later than `at`, on the crowd's clock. An alarm that is no longer needed
+    /// is left to ring: ticking a lane that could have slept changes nothing.
+    #[inline]
+    pub fn set_alarm(&mut self, lane: usize, at: Nanos) {
+        self.alarms[lane] = self.alarms[lane].min(at);
+        self.next_alarm = self.next_alarm.min(at);
+    }
+
+    #[inline]
+    pub fn ring_alarms(&mut self, now: Nanos) {
+        if now >= self.next_alarm {
+            self.wake_due(now);
+        }
+    }
+
+    fn wake_due(&mut self, now: Nanos) {
+        let all = Mask::MAX.checked_shr((LANES - self.alarms.len()) as u32).unwrap_or(0);
+        let due = filter(all, |lane| self.alarms[lane] <= now);
+        each(due).for_each(|lane| self.alarms[lane] = Nanos::MAX);
+        self.awake |= due;
+        self.next_alarm = self.alarms.iter().copied().min().unwrap_or(Nanos::MAX);
+    }
+}

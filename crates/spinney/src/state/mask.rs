@@ -1,0 +1,86 @@
+//! Sets of lanes.
+
+/// How many agents a block holds.
+pub const LANES: usize = 64;
+
+/// One bit for each lane of a block.
+pub type Mask = u64;
+
+#[inline]
+pub fn bit(lane: usize) -> Mask {
+    1 << (lane % LANES)
+}
+
+#[inline]
+pub fn has(mask: Mask, lane: usize) -> bool {
+    mask & bit(lane) != 0
+}
+
+/// Makes `mask` equal to `value` on `lanes`, and leaves its other bits.
+#[inline]
+pub fn assign(mask: &mut Mask, lanes: Mask, value: Mask) {
+    *mask = *mask & !lanes | value & lanes;
+}
+
+/// The lanes of a mask, lowest first.
+#[inline]
+pub fn each(mut mask: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}
+
+/// The lanes for which `test` holds. It takes no branch on the answers, which differ from agent to
+/// agent and so can't be predicted.
+#[inline]
+pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
+    each(lanes).fold(0, |found, lane| found | Mask::from(test(lane)) << lane)
+}
+
+/// How a node's tick went. The lanes in neither mask are running.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome {
+    pub succeeded: Mask,
+    pub failed: Mask,
+}
+
+impl Outcome {
+    pub const RUNNING: Self = Self { succeeded: 0, failed: 0 };
+
+    #[inline]
+    pub fn success(lanes: Mask) -> Self {
+        Self { succeeded: lanes, failed: 0 }
+    }
+
+    #[inline]
+    pub fn failure(lanes: Mask) -> Self {
+        Self { succeeded: 0, failed: lanes }
+    }
+
+    /// All `lanes` end: those of `succeeded` with success, the others with failure.
+    #[inline]
+    pub fn decided(lanes: Mask, succeeded: Mask) -> Self {
+        Self { succeeded, failed: lanes & !succeeded }
+    }
+
+    #[inline]
+    pub fn ended(self) -> Mask {
+        self.succeeded | self.failed
+    }
+
+    /// Swaps success and failure if `swap` is set. It lets a selector share a sequence's code.
+    #[inline]
+    pub fn swapped_if(self, swap: bool) -> Self {
+        if swap { Self { succeeded: self.failed, failed: self.succeeded } } else { self }
+    }
+}
+
+impl std::ops::BitOrAssign for Outcome {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        self.succeeded |= other.succeeded;
+        self.failed |= other.failed;
+    }
+}

@@ -1,0 +1,11 @@
+//! What agents remember, stored a block of lanes at a time.
+
+pub mod block;
+pub mod columns;
+pub mod events;
+pub mod frame;
+pub mod lanes;
+pub mod mask;
+pub mod outbox;
+pub mod pacing;
+pub mod random;

@@ -1,0 +1,161 @@
+//! Calling the game's tasks: one dynamic call for a batch, with the task's own loop inside it.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::batch::{ActBatch, BatchAction, BatchLook, LookBatch, States};
+use super::declaration::Declaration;
+use super::erased::{ActionCall, Answers, Call, Host, Keeper, Remap, StateColumn};
+use crate::state::frame::Frame;
+use crate::state::mask::{LANES, Mask, Outcome};
+use crate::{AgentId, Game, Look, Value};
+
+/// The game's data for the agents of one block, by lane.
+pub type Agents<G> = Vec<Option<<G as Game>::Agent>>;
+
+pub type Logger<G> = dyn Fn(&Look<'_, '_, G>, &[Value]) + Send + Sync;
+
+/// One of the game's tasks.
+pub enum Task<G: Game> {
+    Condition(Arc<dyn BatchLook<G>>),
+    Query(Arc<dyn BatchLook<G>>),
+    Action(Arc<dyn AnyAction<G>>),
+}
+
+impl<G: Game> Clone for Task<G> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Condition(task) => Self::Condition(task.clone()),
+            Self::Query(task) => Self::Query(task.clone()),
+            Self::Action(task) => Self::Action(task.clone()),
+        }
+    }
+}
+
+/// A [`BatchAction`] with any type of state.
+pub trait AnyAction<G: Game>: Keeper {
+    fn call(&self, batch: &mut ActBatch<G>, column: Option<&mut dyn StateColumn>);
+    fn accepts(&self, declared: &Declaration) -> Result<(), String>;
+}
+
+pub struct Erased<G, A>(pub A, pub PhantomData<fn(G)>);
+
+impl<G: Game, A: BatchAction<G>> AnyAction<G> for Erased<G, A> {
+    fn call(&self, batch: &mut ActBatch<G>, column: Option<&mut dyn StateColumn>) {
+        // A state of no size has no column, and making one here costs nothing.
+        let mut sizeless = States(Vec::new());
+        let states = match column {
+            Some(column) => States::downcast(column),
+            None => {
+                sizeless.0.resize_with(LANES, A::State::default);
+                &mut sizeless
+            }
+        };
+        match batch.call.ending {
+            None => self.0.update(batch, states),
+            Some(ending) => {
+                self.0.end(batch, states, ending);
+                states.reset(batch.call.call.lanes);
+            }
+        }
+    }
+
+    fn accepts(&self, declared: &Declaration) -> Result<(), String> {
+        self.0.accepts(declared)
+    }
+}
+
+impl<G: Game, A: BatchAction<G>> Keeper for Erased<G, A> {
+    fn wants_end(&self) -> bool {
+        self.0.wants_end()
+    }
+
+    fn has_state(&self) -> bool {
+        size_of::<A::State>() > 0 || self.0.saved_as().is_some()
+    }
+
+    fn state_type(&self) -> TypeId {
+        TypeId::of::<A::State>()
+    }
+
+    fn column(&self) -> Box<dyn StateColumn> {
+        Box::new(States::<A::State>(Vec::new()))
+    }
+
+    fn saved_as(&self) -> Option<(&str, u32)> {
+        self.0.saved_as()
+    }
+
+    fn save(&self, column: &dyn StateColumn, lane: usize) -> Result<Vec<u8>, String> {
+        self.0.save(&States::downcast_ref(column).0[lane])
+    }
+
+    fn load(
+        &self,
+        column: &mut dyn StateColumn,
+        lane: usize,
+        version: u32,
+        bytes: &[u8],
+        remap: &mut Remap,
+    ) -> Result<bool, String> {
+        let state = self.0.load(version, bytes, remap)?;
+        Ok(state.map(|state| States::downcast(column).0[lane] = state).is_some())
+    }
+}
+
+/// The [`Host`] for a stretch of blocks.
+pub struct GameHost<'a, 'w, G: Game> {
+    /// By the tree's declarations. A task that is missing fails; only the clean-up of an older
+    /// tree from a snapshot can meet one.
+    pub tasks: &'a [Option<Task<G>>],
+    pub logger: Option<&'a Logger<G>>,
+    pub agents: &'a mut [Agents<G>],
+    /// The index of the block that `agents` begins with.
+    pub first_block: usize,
+    pub world: &'a mut G::World<'w>,
+}
+
+impl<G: Game> Host for GameHost<'_, '_, G> {
+    fn look(&self, frame: &Frame, call: &Call, answers: &mut Answers) -> Mask {
+        answers.clear();
+        let Some(Task::Condition(task) | Task::Query(task)) = &self.tasks[call.task] else {
+            return 0;
+        };
+        let agents = &self.agents[frame.lanes.index - self.first_block];
+        let mut batch = LookBatch { agents, world: self.world, frame, call, answers, holds: 0 };
+        task.look(&mut batch);
+        batch.holds
+    }
+
+    fn act(
+        &mut self,
+        frame: &mut Frame,
+        call: &ActionCall,
+        state: Option<&mut dyn StateColumn>,
+    ) -> Outcome {
+        let Some(Task::Action(task)) = &self.tasks[call.call.task] else {
+            return Outcome::failure(call.call.lanes);
+        };
+        let mut batch = ActBatch {
+            agents: &mut self.agents[frame.lanes.index - self.first_block],
+            world: self.world,
+            frame: frame.reborrow(),
+            call,
+            outcome: Outcome::RUNNING,
+        };
+        task.call(&mut batch, state);
+        batch.outcome
+    }
+
+    fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {
+        let agent = &self.agents[frame.lanes.index - self.first_block][lane];
+        if let (Some(logger), Some(agent)) = (self.logger, agent) {
+            logger(&Look { agent, world: self.world, frame, lane }, values);
+        }
+    }
+
+    fn release(&mut self, agent: AgentId) {
+        self.agents[agent.block() - self.first_block][agent.lane()] = None;
+    }
+}

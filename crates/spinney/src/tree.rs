@@ -1,0 +1,246 @@
+//! A loaded tree, and what a game may know about it.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
+
+use spinney_lang::ir::{self, Expanded, Module, NodeKind, Scope};
+use spinney_lang::{Diagnostic, Diagnostics, FileReader, Reader, Span, nearest};
+
+use crate::snapshot::Source;
+use crate::{Error, LoadError, Problem, Type};
+
+/// A checked tree with its subtrees expanded, not yet linked to a game. It is cheap to clone.
+#[derive(Clone)]
+pub struct Tree(Arc<Inner>);
+
+struct Inner {
+    module: Arc<Module>,
+    id: ir::TreeId,
+    expanded: Expanded,
+    vars: HashMap<String, ir::VarId>,
+    events: HashMap<String, ir::EventId>,
+    source: OnceLock<Source>,
+}
+
+/// One node of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct NodeInfo<'a> {
+    module: &'a Module,
+    node: &'a ir::Node,
+}
+
+/// One variable of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct VarInfo<'a>(&'a ir::Var);
+
+struct ReadWith<F>(F);
+
+impl<F: FnMut(&str) -> io::Result<Vec<u8>>> Reader for ReadWith<F> {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self.0(path)
+    }
+}
+
+impl Tree {
+    /// Loads the main tree of a file, with its imports.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::read(&path.as_ref().to_string_lossy(), &mut FileReader)
+    }
+
+    /// Loads the main tree of a text that imports nothing.
+    pub fn from_text(text: &str) -> Result<Self, LoadError> {
+        let mut text = Some(text);
+        Self::load_with("<text>", |_| {
+            let no_imports = || io::Error::other("a tree given as text needs `Tree::load_with`");
+            text.take().map(Vec::from).ok_or_else(no_imports)
+        })
+    }
+
+    /// Loads from the game's own assets. `read` is asked for `path`, then for each import, by a
+    /// path that is joined with `/` to its importer's folder.
+    pub fn load_with(
+        path: &str,
+        read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, LoadError> {
+        Self::read(path, &mut ReadWith(read))
+    }
+
+    fn read(path: &str, reader: &mut dyn Reader) -> Result<Self, LoadError> {
+        let module = Arc::new(spinney_lang::load(path, reader).map_err(LoadError)?);
+        match module.main_tree {
+            Some(id) => Self::expand(module, id),
+            None => Err(file_error(&module, "this file has no `tree`".to_owned(), None)),
+        }
+    }
+
+    /// Another tree of the same file or its imports.
+    pub fn select(&self, name: &str) -> Result<Self, LoadError> {
+        Self::named(&self.0.module, name)
+    }
+
+    pub(crate) fn named(module: &Arc<Module>, name: &str) -> Result<Self, LoadError> {
+        let names = || module.trees.iter().map(|tree| tree.name.as_str());
+        match names().position(|candidate| candidate == name) {
+            Some(id) => Self::expand(module.clone(), id),
+            None => {
+                let message = format!("this file has no tree `{name}`");
+                Err(file_error(module, message, nearest(name, names())))
+            }
+        }
+    }
+
+    pub(crate) fn expand(module: Arc<Module>, id: ir::TreeId) -> Result<Self, LoadError> {
+        Ok(Self(Arc::new(Inner {
+            expanded: module.expand(id).map_err(LoadError)?,
+            vars: module.vars.iter().map(|var| var.name.clone()).zip(0..).collect(),
+            events: module.events.iter().map(|event| event.name.clone()).zip(0..).collect(),
+            source: OnceLock::new(),
+            module,
+            id,
+        })))
+    }
+
+    /// The tree's name.
+    pub fn name(&self) -> &str {
+        &self.0.module.trees[self.0.id].name
+    }
+
+    /// The paths of the file and all its imports: what a file watcher should watch.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.0.module.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// What loading allowed, though it is likely a mistake.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let module = &self.0.module;
+        module.warnings.iter().map(|warning| Problem::new(warning, &module.files)).collect()
+    }
+
+    /// The nodes, parents before children and in written order. A node is known by its index here.
+    /// Node 0 stands for the tree itself, and its only child is the root as written.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeInfo<'_>> {
+        self.0.expanded.nodes.iter().map(|node| NodeInfo { module: &self.0.module, node })
+    }
+
+    /// The node at an index of [`nodes`](Self::nodes).
+    pub fn node(&self, index: usize) -> Option<NodeInfo<'_>> {
+        self.0.expanded.nodes.get(index).map(|node| NodeInfo { module: &self.0.module, node })
+    }
+
+    /// The file-level variables, then those of each use of a tree. A variable is known by its index
+    /// here.
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = VarInfo<'_>> {
+        self.0.expanded.vars.iter().map(VarInfo)
+    }
+
+    pub(crate) fn module(&self) -> &Arc<Module> {
+        &self.0.module
+    }
+
+    pub(crate) fn expanded(&self) -> &Expanded {
+        &self.0.expanded
+    }
+
+    /// What a snapshot stores of this tree.
+    pub(crate) fn source(&self) -> &Source {
+        self.0.source.get_or_init(|| Source::of(self))
+    }
+
+    pub(crate) fn var(&self, name: &str) -> Option<ir::VarId> {
+        self.0.vars.get(name).copied()
+    }
+
+    pub(crate) fn event(&self, name: &str) -> Option<ir::EventId> {
+        self.0.events.get(name).copied()
+    }
+
+    pub(crate) fn find_var(&self, name: &str) -> Result<ir::VarId, Error> {
+        self.var(name).ok_or_else(|| Error::UnknownVariable {
+            name: name.to_owned(),
+            nearest: nearest(name, self.0.module.vars.iter().map(|var| var.name.as_str()))
+                .map(str::to_owned),
+        })
+    }
+
+    pub(crate) fn find_event(&self, name: &str) -> Result<ir::EventId, Error> {
+        self.event(name).ok_or_else(|| Error::UnknownEvent {
+            name: name.to_owned(),
+            nearest: nearest(name, self.0.module.events.iter().map(|event| event.name.as_str()))
+                .map(str::to_owned),
+        })
+    }
+}
+
+fn file_error(module: &Module, message: String, nearest: Option<&str>) -> LoadError {
+    let mut error = Diagnostic::error(Span { file: 0, start: 0, end: 0 }, message);
+    error.help = nearest.map(|name| format!("did you mean `{name}`?"));
+    LoadError(Diagnostics::new(&module.files, vec![error]))
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tree").field(&self.name()).finish()
+    }
+}
+
+impl<'a> NodeInfo<'a> {
+    /// The name of the built-in node, task or tree.
+    pub fn name(self) -> &'a str {
+        match self.node.kind {
+            NodeKind::Builtin(builtin) => builtin.name(),
+            NodeKind::Task(task) => &self.module.tasks[task].name,
+            NodeKind::Subtree(tree) => &self.module.trees[tree].name,
+        }
+    }
+
+    /// Its label.
+    pub fn label(self) -> Option<&'a str> {
+        self.node.label.as_deref()
+    }
+
+    /// Its label if it has one, else its name.
+    pub fn title(self) -> &'a str {
+        self.label().unwrap_or(self.name())
+    }
+
+    /// Its parent; node 0 has none.
+    pub fn parent(self) -> Option<usize> {
+        self.node.parent
+    }
+
+    /// Its children, as written.
+    pub fn children(self) -> impl ExactSizeIterator<Item = usize> + 'a {
+        self.node.children.iter().copied()
+    }
+
+    /// The path of the file that it is written in, and its line and column, counted from 1.
+    pub fn place(self) -> (&'a str, u32, u32) {
+        let file = &self.module.files[self.node.span.file as usize];
+        let (line, column) = file.line_column(self.node.span.start);
+        (&file.path, line, column)
+    }
+}
+
+impl<'a> VarInfo<'a> {
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        &self.0.name
+    }
+
+    /// Its type.
+    pub fn ty(self) -> Type {
+        Type::of(self.0.ty)
+    }
+
+    /// Whether the crowd has one value of it.
+    pub fn is_shared(self) -> bool {
+        self.0.scope == Scope::Shared
+    }
+
+    /// The use of a tree that it belongs to, unless it is a file-level variable.
+    pub fn node(self) -> Option<usize> {
+        if let Scope::Local(node) = self.0.scope { Some(node) } else { None }
+    }
+}

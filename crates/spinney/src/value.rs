@@ -1,0 +1,206 @@
+//! The values that trees and games pass to each other.
+
+use std::fmt;
+use std::sync::Arc;
+
+use spinney_lang::ir::{self, Scalar};
+use spinney_lang::limits::{LIST_ITEMS, STRING_BYTES};
+
+use crate::Error;
+
+/// A handle that the game gives meaning to. A tree's `entity` is an `Option<Entity>`, as it may be
+/// `none`.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+pub struct Entity(pub u64);
+
+/// The type of a [`Value`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Type {
+    /// `bool`
+    Bool,
+    /// `int`
+    Int,
+    /// `float`
+    Float,
+    /// `string`
+    String,
+    /// `vec2`
+    Vec2,
+    /// `vec3`
+    Vec3,
+    /// `entity`
+    Entity,
+    /// `list<T>`, where `T` is not a list.
+    List(&'static Type),
+}
+
+/// A value of the tree language. Cloning one never allocates.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `bool`.
+    Bool(bool),
+    /// An `int`.
+    Int(i32),
+    /// A `float`.
+    Float(f32),
+    /// A `string`.
+    String(Arc<str>),
+    /// A `vec2`.
+    Vec2([f32; 2]),
+    /// A `vec3`.
+    Vec3([f32; 3]),
+    /// An `entity`, or `none`.
+    Entity(Option<Entity>),
+    /// A list, whose items have one type.
+    List(Arc<[Value]>),
+}
+
+impl Type {
+    pub(crate) fn of(ty: ir::Type) -> Self {
+        let (ir::Type::One(scalar) | ir::Type::List(scalar)) = ty;
+        let item = match scalar {
+            Scalar::Bool => &Self::Bool,
+            Scalar::Int => &Self::Int,
+            Scalar::Float => &Self::Float,
+            Scalar::String => &Self::String,
+            Scalar::Vec2 => &Self::Vec2,
+            Scalar::Vec3 => &Self::Vec3,
+            Scalar::Entity => &Self::Entity,
+        };
+        if matches!(ty, ir::Type::List(_)) { Self::List(item) } else { *item }
+    }
+
+    /// What a variable of this type holds when it is given no initial value.
+    pub fn default_value(self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int => Value::Int(0),
+            Self::Float => Value::Float(0.0),
+            Self::String => Value::String(Arc::default()),
+            Self::Vec2 => Value::Vec2([0.0; 2]),
+            Self::Vec3 => Value::Vec3([0.0; 3]),
+            Self::Entity => Value::Entity(None),
+            Self::List(_) => Value::List(Arc::default()),
+        }
+    }
+
+    /// Checks a value from outside the tree, and widens an `int` where a `float` is needed. `place`
+    /// names the value in an error.
+    #[inline]
+    pub(crate) fn admit(self, value: Value, place: impl Fn() -> String) -> Result<Value, Error> {
+        match (self, &value) {
+            (Self::Bool, Value::Bool(_))
+            | (Self::Int, Value::Int(_))
+            | (Self::Float, Value::Float(_))
+            | (Self::Vec2, Value::Vec2(_))
+            | (Self::Vec3, Value::Vec3(_))
+            | (Self::Entity, Value::Entity(_)) => Ok(value),
+            _ => self.admit_slowly(value, &place),
+        }
+    }
+
+    fn admit_slowly(self, value: Value, place: &dyn Fn() -> String) -> Result<Value, Error> {
+        let too_long = |limit| Err(Error::TooLong { place: place(), limit });
+        match (self, &value) {
+            (Self::Float, Value::Int(int)) => Ok(Value::Float(*int as f32)),
+            (Self::String, Value::String(text)) if text.len() > STRING_BYTES => {
+                too_long(STRING_BYTES)
+            }
+            (Self::String, Value::String(_)) => Ok(value),
+            (Self::List(_), Value::List(items)) if items.len() > LIST_ITEMS => too_long(LIST_ITEMS),
+            (Self::List(item_type), Value::List(items)) => {
+                let admit = |item: &Value| {
+                    item_type.admit(item.clone(), || format!("an item of {}", place()))
+                };
+                if *item_type == Self::Float && items.iter().any(|v| matches!(v, Value::Int(_))) {
+                    return Ok(Value::List(items.iter().map(admit).collect::<Result<_, _>>()?));
+                }
+                items.iter().try_for_each(|item| admit(item).map(drop))?;
+                Ok(value)
+            }
+            _ => Err(Error::WrongType { place: place(), expected: self, found: value }),
+        }
+    }
+}
+
+/// The checker has settled each value's type, so these give a default in place of an error.
+impl Value {
+    #[inline]
+    pub(crate) fn bool(&self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    #[inline]
+    pub(crate) fn int(&self) -> i32 {
+        if let Self::Int(int) = self { *int } else { 0 }
+    }
+
+    #[inline]
+    pub(crate) fn float(&self) -> f32 {
+        if let Self::Float(float) = self { *float } else { 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn items(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Like `==`, except that a NaN which is still a NaN is no change.
+    pub(crate) fn same(&self, other: &Self) -> bool {
+        let floats = |a: &[f32], b: &[f32]| {
+            a.iter().zip(b).all(|(a, b)| a == b || (a.is_nan() && b.is_nan()))
+        };
+        match (self, other) {
+            (Self::Float(a), Self::Float(b)) => floats(&[*a], &[*b]),
+            (Self::Vec2(a), Self::Vec2(b)) => floats(a, b),
+            (Self::Vec3(a), Self::Vec3(b)) => floats(a, b),
+            (Self::List(a), Self::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.same(b))
+            }
+            _ => self == other,
+        }
+    }
+}
+
+/// As a tree would write it.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::String => "string",
+            Self::Vec2 => "vec2",
+            Self::Vec3 => "vec3",
+            Self::Entity => "entity",
+            Self::List(item) => return write!(f, "list<{item}>"),
+        })
+    }
+}
+
+/// As a tree would write it, with control characters escaped.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::String(text) => write!(f, "{text:?}"),
+            Self::Vec2([x, y]) => write!(f, "vec2({x}, {y})"),
+            Self::Vec3([x, y, z]) => write!(f, "vec3({x}, {y}, {z})"),
+            Self::Entity(None) => f.write_str("none"),
+            Self::Entity(Some(Entity(handle))) => write!(f, "entity({handle})"),
+            Self::List(items) => {
+                f.write_str("[")?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
