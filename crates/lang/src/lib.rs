@@ -9,6 +9,8 @@ mod bundle;
 pub mod catalogue;
 mod check;
 mod diagnostic;
+#[cfg(feature = "tools")]
+pub mod edit;
 mod expand;
 #[cfg(feature = "tools")]
 mod format;

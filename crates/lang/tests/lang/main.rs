@@ -1,5 +1,7 @@
 //! Tests of the language through its public functions.
 
+mod edit_properties;
+mod edits;
 mod errors;
 mod expansion;
 mod files;

@@ -1,0 +1,146 @@
+//! Edits to one node: its kind, its arguments, its label, and whether it is disabled.
+
+use std::ops::Range;
+
+use super::draft::{Draft, Parsed};
+use super::fields::{args, fields};
+use super::{Field, Refusal, SlotKind, refuse};
+use crate::syntax::{Form, Node, quote};
+
+type Parts = Vec<(Range<usize>, String)>;
+
+impl Draft {
+    pub(super) fn disable(&mut self, index: usize, disabled: bool) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (node, _) = now.node(index)?;
+        let start = node.span.start as usize;
+        match (node.disabled, disabled) {
+            (None, true) => self.splice(vec![(start..start, "disabled ".to_owned())])?,
+            (Some(word), false) => {
+                let end = now.layout().skip_spaces(word.end as usize);
+                self.splice(vec![(start..end, String::new())])?;
+            }
+            _ => {}
+        }
+        Ok(index)
+    }
+
+    pub(super) fn label(&mut self, index: usize, label: &str) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (node, _) = now.node(index)?;
+        let end = node.head.end as usize;
+        let part = match (node.label.as_ref().map(|old| old.span.range()), label) {
+            (None, "") => return Ok(index),
+            (None, _) => (end..end, format!(" {}", quote(label))),
+            (Some(old), "") => (now.layout().skip_spaces_back(old.start)..old.end, String::new()),
+            (Some(old), _) => (old, quote(label)),
+        };
+        self.splice(vec![part])?;
+        Ok(index)
+    }
+
+    pub(super) fn replace(&mut self, index: usize, name: &str) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (node, _) = now.node(index)?;
+        let Some(definition) = self.vocabulary.get(name) else {
+            return refuse(format!("there is no node called `{name}`"));
+        };
+        if !node.children().is_empty() && !definition.group.has_children() {
+            return refuse(format!("`{name}` cannot have children"));
+        }
+        let template = self.vocabulary.template(definition);
+        let old_fields = fields(node, &self.vocabulary);
+        self.rewrite(node.span, vec![(node.head.range(), template)])?;
+        for old in old_fields {
+            let new_fields = fields(self.now().node(index)?.0, &self.vocabulary);
+            let same = |new: &Field| new.slot.name == old.slot.name && new.slot.ty == old.slot.ty;
+            if let (Some(field), Some(value)) = (new_fields.iter().position(same), old.value)
+                && now.layout().comments_in(value.range()).is_empty()
+            {
+                self.set_field(index, field, &now.text[value.range()])?;
+            }
+        }
+        self.fit_children(index)?;
+        Ok(index)
+    }
+
+    pub(super) fn set_field(
+        &mut self,
+        index: usize,
+        field: usize,
+        value: &str,
+    ) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (node, _) = now.node(index)?;
+        let fields = fields(node, &self.vocabulary);
+        let Some(Field { slot, value: old, arg }) = fields.get(field) else {
+            return refuse(format!("`{}` has no such argument", node.name.text));
+        };
+        let value = self.with_line_ends(value.trim());
+        if !value.is_empty() {
+            check_value(&value, slot.kind)?;
+        }
+        let parts = match (old, arg) {
+            (Some(old), _) if !value.is_empty() => vec![(old.range(), value)],
+            (None, _) if value.is_empty() => return Ok(index),
+            (None, _) => {
+                let in_turn =
+                    field == args(node).len() && args(node).iter().all(|a| a.name.is_none());
+                let by_place = match slot.kind {
+                    SlotKind::Several => true,
+                    SlotKind::Abort => false,
+                    _ => in_turn && (slot.required || field == 0 && slot.default.is_none()),
+                };
+                append(node, if by_place { value } else { format!("{}: {value}", slot.name) })
+            }
+            (Some(_), _) if !matches!(node.form, Form::Call(_)) => {
+                return refuse(format!("`{}` needs its {}", node.name.text, slot.name));
+            }
+            (Some(_), &Some(arg)) if args(node).len() > 1 => remove(&now, node, &fields, arg),
+            (Some(_), _) => vec![(node.name.span.end as usize..node.head.end as usize, value)],
+        };
+        self.rewrite(node.span, parts)?;
+        Ok(index)
+    }
+}
+
+/// Refuses text that is more or less than an argument, such as `1) { idle`.
+fn check_value(value: &str, kind: SlotKind) -> Result<(), Refusal> {
+    let head = match kind {
+        SlotKind::Several => format!("log({value})"),
+        _ => format!("if {value}"),
+    };
+    let probe = Parsed::new(format!("tree t {{\n{head}\n}}"))?;
+    if probe.text[probe.node(1)?.0.head.range()] == head {
+        return Ok(());
+    }
+    refuse(format!("`{value}` is not one value"))
+}
+
+fn append(node: &Node, arg: String) -> Parts {
+    let (at, text) = match (args(node).last(), &node.form) {
+        (Some(last), _) => (last.span().end, format!(", {arg}")),
+        (None, Form::Call(Some(brackets))) => (brackets.span.start + 1, arg),
+        _ => (node.head.end, format!("({arg})")),
+    };
+    vec![(at as usize..at as usize, text)]
+}
+
+/// Removes one of several arguments with a comma, and names those that lose their place.
+fn remove(now: &Parsed, node: &Node, fields: &[Field], index: usize) -> Parts {
+    let (args, layout) = (args(node), now.layout());
+    let span = args[index].span().range();
+    let comma_after = |arg: usize| layout.next_token(args[arg].span().end as usize);
+    let mut parts = if index + 1 < args.len() {
+        vec![(span.start..layout.skip_spaces(comma_after(index) + 1), String::new())]
+    } else {
+        vec![(comma_after(index - 1)..span.end, String::new())]
+    };
+    for field in fields {
+        if let Some(later) = field.arg.filter(|&arg| arg > index && args[arg].name.is_none()) {
+            let at = args[later].value.span.start as usize;
+            parts.push((at..at, format!("{}: ", field.slot.name)));
+        }
+    }
+    parts
+}

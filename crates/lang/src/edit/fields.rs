@@ -1,0 +1,89 @@
+//! Pairs a node's arguments with its parameters, for an inspector.
+
+use super::{Slot, SlotKind, Vocabulary};
+use crate::Span;
+use crate::catalogue::{Builtin, Rest};
+use crate::syntax::{Arg, ExprKind, Form, Node};
+
+/// A parameter of a node, and what is written for it.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// The parameter.
+    pub slot: Slot,
+    /// Its value, unless it is left out.
+    pub value: Option<Span>,
+    /// Its index among the arguments in brackets.
+    pub(super) arg: Option<usize>,
+}
+
+impl Field {
+    fn new(slot: Slot) -> Self {
+        Self { slot, value: None, arg: None }
+    }
+
+    fn untyped(name: &str, kind: SlotKind) -> Self {
+        Self::new(Slot { name: name.to_owned(), kind, ty: None, required: false, default: None })
+    }
+}
+
+pub(super) fn args(node: &Node) -> &[Arg] {
+    match &node.form {
+        Form::Call(Some(args)) => &args.items,
+        _ => &[],
+    }
+}
+
+/// One field for each parameter, then one for each argument that fits none, so it can be removed.
+pub fn fields(node: &Node, vocabulary: &Vocabulary) -> Vec<Field> {
+    let definition = vocabulary.get(&node.name.text);
+    let slots = definition.map_or(&[][..], |definition| &definition.slots);
+    let mut fields: Vec<_> = slots.iter().cloned().map(Field::new).collect();
+    let rest = definition.and_then(|found| found.builtin).map_or(Rest::None, Builtin::rest);
+    let several = |name, first: Option<Span>, last: Option<Span>| {
+        let value = first.zip(last).map(|(first, last)| first.to(last));
+        vec![Field { value, ..Field::untyped(name, SlotKind::Several) }]
+    };
+    let args = args(node);
+    match &node.form {
+        Form::Broken => return Vec::new(),
+        Form::If(test) => fields[0].value = Some(test.span),
+        Form::Set(variable, value) => {
+            (fields[0].value, fields[1].value) = (Some(variable.span), Some(value.span));
+        }
+        Form::Reset(names) => {
+            return several(
+                "variables",
+                names.first().map(|n| n.span),
+                names.last().map(|n| n.span),
+            );
+        }
+        Form::Call(_) if rest == Rest::Values => {
+            return several("values", args.first().map(Arg::span), args.last().map(Arg::span));
+        }
+        Form::Call(_) => {}
+    }
+    if matches!(rest, Rest::Fields | Rest::OutFields) {
+        let is_event = |arg: &&Arg| arg.name.as_ref().is_none_or(|name| name.text == "event");
+        if let Some(ExprKind::Name(event)) = args.iter().find(is_event).map(|arg| &arg.value.kind) {
+            let (kind, required) =
+                if rest == Rest::Fields { (SlotKind::Value, true) } else { (SlotKind::Out, false) };
+            let slots = vocabulary.event_fields(event).iter().cloned();
+            fields.extend(slots.map(|slot| Field::new(Slot { kind, required, ..slot })));
+        }
+    }
+    let known = fields.len();
+    for (index, arg) in args.iter().enumerate() {
+        let free = |(at, field): (usize, &Field)| {
+            field.arg.is_none()
+                && arg.name.as_ref().map_or(at == index, |n| n.text == field.slot.name)
+        };
+        let at = fields[..known].iter().enumerate().position(free).unwrap_or_else(|| {
+            let name =
+                arg.name.as_ref().map_or_else(|| format!("arg{}", index + 1), |n| n.text.clone());
+            fields.push(Field::untyped(&name, SlotKind::Value));
+            fields.len() - 1
+        });
+        (fields[at].value, fields[at].arg) = (Some(arg.value.span), Some(index));
+    }
+    fields
+}

@@ -1,0 +1,275 @@
+//! Edits to the shape of a tree.
+
+use super::draft::{Draft, Parsed};
+use super::layout::{is_inline, reindent};
+use super::outline::end_of;
+use super::{Group, Refusal, refuse};
+use crate::catalogue::Builtin;
+use crate::source::BOM;
+use crate::syntax::Node;
+
+impl Draft {
+    pub(super) fn insert(
+        &mut self,
+        parent: usize,
+        index: usize,
+        text: &str,
+    ) -> Result<usize, Refusal> {
+        let text = self.with_line_ends(text.trim_start_matches(BOM));
+        let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or("");
+        let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
+        let fragment = reindent(text.trim(), indent, "");
+        let probe = Parsed::new(format!("tree t {{\n{fragment}\n}}"))?;
+        let nodes = match probe.file.trees().next() {
+            Some(tree) if probe.file.items.len() == 1 && tree.vars.is_empty() => &tree.body.items,
+            _ => return refuse("only nodes can go in a tree"),
+        };
+        if nodes.is_empty() {
+            return refuse("there is no node to add");
+        }
+        if self.now().outline().is_empty() {
+            self.declare("tree main {\n}", None)?;
+        }
+        // Where only one child can be, a new parent goes above that child.
+        if let [node] = &nodes[..]
+            && self.lacks_children(node)
+            && fragment == probe.text[node.head.range()]
+            && let Some(only) = self.only_child(parent)?
+        {
+            self.wrap_in(only, &fragment, &node.name.text)?;
+            self.fit_children(only)?;
+            return Ok(only);
+        }
+        let simple = !nodes.iter().any(|node| self.lacks_children(node));
+        self.add(parent, index, &fragment, nodes.len(), simple)
+    }
+
+    /// Places a fragment of `count` nodes, and gives the first of them.
+    fn add(
+        &mut self,
+        mut parent: usize,
+        index: usize,
+        fragment: &str,
+        count: usize,
+        simple: bool,
+    ) -> Result<usize, Refusal> {
+        if let Some(only) = self.only_child(parent)? {
+            let name = Builtin::Sequence.name();
+            self.wrap_in(only, name, name)?;
+            parent = only;
+        }
+        let index = index.min(self.now().outline()[parent].children.len());
+        self.place(parent, index, fragment, simple)?;
+        let added = self.now().outline()[parent].children[index..][..count].to_vec();
+        let mut first = added[0];
+        for &node in added.iter().rev() {
+            first = self.fit(node)?;
+        }
+        Ok(first)
+    }
+
+    /// The child of a tree or a decorator that has its one child. Refuses a leaf.
+    fn only_child(&self, parent: usize) -> Result<Option<usize>, Refusal> {
+        let now = self.now();
+        let entries = now.outline();
+        let Some(entry) = entries.get(parent) else {
+            return refuse("that node is no longer there");
+        };
+        match (entry.node.map(|_| self.vocabulary.group(entry.name())), &entry.children[..]) {
+            (None | Some(Some(Group::Decorator)), &[only]) => Ok(Some(only)),
+            (Some(Some(group)), _) if !group.has_children() => {
+                refuse(format!("`{}` cannot have children", entry.name()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn lacks_children(&self, node: &Node) -> bool {
+        let group = self.vocabulary.group(&node.name.text);
+        node.children().is_empty() && group.is_some_and(Group::has_children)
+    }
+
+    pub(super) fn move_node(
+        &mut self,
+        node: usize,
+        parent: usize,
+        index: usize,
+    ) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (moved, old_parent) = now.node(node)?;
+        let entries = now.outline();
+        let end = end_of(&entries, node);
+        if (node..end).contains(&parent) {
+            return refuse("a node cannot go beneath itself");
+        }
+        self.only_child(parent)?;
+        let siblings = &entries[parent].children;
+        let mut index = index.min(siblings.len());
+        if parent == old_parent {
+            let position = siblings.partition_point(|&sibling| sibling < node);
+            index -= usize::from(position < index);
+            if index == position {
+                return Ok(node);
+            }
+        }
+        let fragment = now.layout().fragment(moved.span);
+        self.delete(node, true)?;
+        let parent = if parent < node { parent } else { parent - (end - node) };
+        self.add(parent, index, &fragment, 1, true)
+    }
+
+    pub(super) fn duplicate(&mut self, node: usize) -> Result<usize, Refusal> {
+        let now = self.now();
+        // A branch of a selector is copied with its score or its weight.
+        let (_, parent) = now.node(node)?;
+        let node = if self.is_branch_head(parent) { parent } else { node };
+        let (copied, parent) = now.node(node)?;
+        let after = now.outline()[parent].children.partition_point(|&sibling| sibling <= node);
+        self.add(parent, after, &now.layout().fragment(copied.span), 1, true)
+    }
+
+    /// Gives the next sibling, or else the one before, or else the parent.
+    pub(super) fn delete(&mut self, node: usize, with_comments: bool) -> Result<usize, Refusal> {
+        let now = self.now();
+        let ((deleted, parent), layout) = (now.node(node)?, now.layout());
+        let range = if with_comments { layout.extent(deleted.span) } else { deleted.span.range() };
+        self.splice(vec![(layout.removal(range), String::new())])?;
+        let siblings = &now.outline()[parent].children;
+        Ok(match siblings[..] {
+            [_] => parent,
+            [.., before, last] if last == node => before,
+            _ => node,
+        })
+    }
+
+    pub(super) fn wrap(&mut self, node: usize, name: &str) -> Result<usize, Refusal> {
+        let definition = self.vocabulary.get(name).filter(|found| found.group.has_children());
+        let Some(head) = definition.map(|found| self.vocabulary.template(found)) else {
+            return refuse(format!("`{name}` is not a composite or a decorator"));
+        };
+        let node = self.beneath_branch_head(node)?;
+        self.wrap_in(node, &head, name)?;
+        self.fit_children(node)?;
+        Ok(node)
+    }
+
+    /// Whether a node is a `priority` or a `weight` with its one child.
+    fn is_branch_head(&self, node: usize) -> bool {
+        let now = self.now();
+        let Ok((node, _)) = now.node(node) else { return false };
+        let builtin = self.vocabulary.builtin(&node.name.text);
+        matches!(builtin, Some(Builtin::Priority | Builtin::Weight)) && node.children().len() == 1
+    }
+
+    /// The child of a `priority` or a `weight`, which must stay under its selector; else the node.
+    pub(super) fn beneath_branch_head(&self, node: usize) -> Result<usize, Refusal> {
+        self.now().node(node)?;
+        Ok(node + usize::from(self.is_branch_head(node)))
+    }
+
+    /// Writes `head { }` around a node, which leaves the new parent at its index.
+    fn wrap_in(&mut self, node: usize, head: &str, name: &str) -> Result<(), Refusal> {
+        let now = self.now();
+        let (inner, _) = now.node(node)?;
+        let text = &now.text[inner.span.range()];
+        if self.vocabulary.group(name) == Some(Group::Decorator)
+            && is_inline(text)
+            && !self.lacks_children(inner)
+            && self.fits(inner.span.start, head)
+        {
+            return self.splice(vec![(inner.span.range(), format!("{head} {{ {text} }}"))]);
+        }
+        self.begin_line(node)?;
+        let now = self.now();
+        let span = now.node(node)?.0.span;
+        let indent = now.layout().indent(span.start as usize);
+        let block = self.block(head, &reindent(&now.text[span.range()], indent, ""));
+        self.splice(vec![(span.range(), reindent(&block, "", indent))])
+    }
+
+    pub(super) fn unwrap(&mut self, node: usize) -> Result<usize, Refusal> {
+        let now = self.now();
+        let (outer, parent) = now.node(node)?;
+        let name = &outer.name.text;
+        if outer.children().is_empty() {
+            return refuse(format!("`{name}` has no children to put in its place"));
+        }
+        if self.required_child(parent).is_some_and(|needed| needed.name() == name) {
+            return refuse(format!("each child of this selector must be a `{name}`"));
+        }
+        self.unwrap_only(node)?;
+        let now = self.now();
+        let mut raised = now.outline()[parent].children.clone();
+        raised.retain(|&child| child >= node);
+        raised.truncate(outer.children().len());
+        for &child in raised.iter().rev() {
+            self.fit(child)?;
+        }
+        Ok(node)
+    }
+
+    /// Removes a node's head and braces. If it was disabled, its children now are.
+    fn unwrap_only(&mut self, node: usize) -> Result<(), Refusal> {
+        let before = self.now();
+        if before.node(node)?.0.disabled.is_some() {
+            for &child in &before.outline()[node].children {
+                self.disable(child, true)?;
+            }
+        }
+        if before.text[before.node(node)?.0.span.range()].contains('\n') {
+            self.begin_line(node)?;
+        }
+        let now = self.now();
+        let ((outer, _), layout) = (now.node(node)?, now.layout());
+        let (Some(block), Some(first)) = (&outer.block, outer.children().first()) else {
+            return Ok(());
+        };
+        let (start, end) = (outer.span.start as usize, outer.span.end as usize);
+        let open = block.span.start as usize + 1;
+        let inside = now.text[open..end - 1].trim_start();
+        let from = end - 1 - inside.len();
+        // Spaces at the end of a line comment are part of it.
+        let last_comment = layout.comments_in(open..end).last().map_or(0, |c| c.end as usize);
+        let to = last_comment.max(from + inside.trim_end().len());
+        let indent = layout.indent(start);
+        let mut raised =
+            reindent(&now.text[from..to], layout.indent(first.span.start as usize), indent);
+        if to == last_comment && layout.line_finish(end) != end {
+            raised += &[self.line_end, indent].concat();
+        }
+        self.rewrite(outer.span, vec![(start..open, String::new()), (open..end, raised)])
+    }
+
+    fn required_child(&self, parent: usize) -> Option<Builtin> {
+        self.vocabulary.builtin(&self.now().node(parent).ok()?.0.name.text)?.required_child()
+    }
+
+    pub(super) fn fit_children(&mut self, parent: usize) -> Result<(), Refusal> {
+        for &child in self.now().outline()[parent].children.iter().rev() {
+            self.fit(child)?;
+        }
+        Ok(())
+    }
+
+    /// Removes a `priority` or a `weight` that the parent does not take, and adds one that it
+    /// needs. Gives the index that the node has afterwards.
+    fn fit(&mut self, node: usize) -> Result<usize, Refusal> {
+        let builtin_at = |draft: &Self, index: usize| {
+            draft.vocabulary.builtin(&draft.now().node(index).ok()?.0.name.text)
+        };
+        let parent = self.now().node(node)?.1;
+        let allowed = builtin_at(self, node).map_or(&[][..], Builtin::parents);
+        if self.is_branch_head(node)
+            && !builtin_at(self, parent).is_some_and(|p| allowed.contains(&p))
+        {
+            self.unwrap_only(node)?;
+        }
+        match self.required_child(parent) {
+            Some(needed) if builtin_at(self, node) != Some(needed) => {
+                self.wrap_in(node, &format!("{}(1)", needed.name()), needed.name())?;
+                Ok(node + 1)
+            }
+            _ => Ok(node),
+        }
+    }
+}
