@@ -185,8 +185,9 @@ impl Declarations {
                 (Some((_, text, _)), _) if !param.out && text != param.default() => text,
                 _ => return None,
             };
-            Some(format!("{}: {text}", param.name))
+            Some((index, &*param.name, &**text))
         });
+        let args = arguments(args);
         match kind {
             Kind::Event => applied(call.node, std::iter::once(name.clone()).chain(args)),
             Kind::Query => format!("{}({name}())", call.node),
@@ -229,6 +230,17 @@ impl Declaration {
             (!written.is_empty()).then(|| format!("Guessed to write {}.", written.join(", ")));
         kind.into_iter().chain(out).reduce(|kind, out| format!("{kind} {out}"))
     }
+}
+
+/// Arguments, from the index and name of each one's parameter and its expression. They are named,
+/// except for those at the start that would only say the name twice.
+pub fn arguments<'a>(args: impl Iterator<Item = (usize, &'a str, &'a str)>) -> Vec<String> {
+    let mut positional = true;
+    let write = |(position, (index, name, text)): (usize, (usize, &str, &str))| {
+        positional &= position == index && name == text;
+        if positional { text.to_owned() } else { format!("{name}: {text}") }
+    };
+    args.enumerate().map(write).collect()
 }
 
 /// `name`, with parentheses if there is something to put in them.

@@ -14,6 +14,10 @@ pub const VALUES: usize = 4_000_000;
 pub const TREES: usize = 4096;
 /// Tasks in one tree, detached ones included.
 pub const TASKS: usize = 250_000;
+/// References in one file: to other trees, to Interrupts and to Task Guards.
+pub const REFERENCES: usize = 16_384;
+/// Trees that one task refers to.
+pub const TREES_OF_A_TASK: usize = 64;
 /// Levels of tasks.
 pub const DEPTH: usize = 250;
 /// Levels of JSON: an object and an array for each level of tasks, then a task's fields.

@@ -33,7 +33,7 @@ impl Names {
         self.taken.contains(name)
     }
 
-    /// A new name like `wanted`. `noun` is added where that alone won't do.
+    /// A new name like `wanted`, which never ends in `_`. `noun` is added where that alone won't do.
     pub fn claim(&mut self, wanted: &str, noun: &str) -> String {
         let stem = match snake_case(wanted) {
             stem if stem.is_empty() => noun.to_owned(),
@@ -60,10 +60,11 @@ pub fn snake_case(text: &str) -> String {
     let text: String = text.strip_prefix("m_").unwrap_or(text).chars().take(4 * LONGEST).collect();
     // Scripts without case have no words to find, and their combining marks must stay.
     let has_case = text.chars().any(char::is_uppercase);
+    let text = text.replace("2D", "_2d_").replace("3D", "_3d_");
     let words = if has_case { text.to_snake_case() } else { text };
     let words: Vec<&str> =
         words.split(|c| c == '_' || !fits(&c)).filter(|word| !word.is_empty()).collect();
-    words.join("_").chars().take(LONGEST).collect()
+    words.join("_").chars().take(LONGEST).collect::<String>().trim_end_matches('_').to_owned()
 }
 
 /// The start of a user's text, on one line, for a message.

@@ -70,8 +70,8 @@ impl Variables {
     pub fn add(&mut self, saved: Rc<Saved>, globals: Option<&Variables>) -> usize {
         *self.indexes.entry((saved.key.clone(), saved.ty)).or_insert_with(|| {
             let mut name = self.names.claim(&saved.wanted, "var");
-            while globals.is_some_and(|globals| globals.names.has(&name)) {
-                name = self.names.claim(&saved.wanted, "var");
+            if globals.is_some_and(|globals| globals.names.has(&name)) {
+                name.push('_');
             }
             self.items.push(Variable { name, saved });
             self.items.len() - 1

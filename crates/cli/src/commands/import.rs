@@ -76,10 +76,10 @@ fn print_tree(tree: &Tree) {
 fn print_counts(Conversion { trees, problems, .. }: &Conversion) {
     let names = trees.iter().flat_map(|tree| [&tree.actions, &tree.conditions, &tree.queries]);
     output::line(format_args!(
-        "{} imported with {}, {} for the game to implement, {}, {}",
+        "{} imported: {}, {} for the game to implement, {}, {}",
         count(trees.len(), "tree"),
         count(trees.iter().map(|tree| tree.tasks).sum(), "task"),
-        count(names.flatten().collect::<BTreeSet<_>>().len(), "kind"),
+        count(names.flatten().collect::<BTreeSet<_>>().len(), "declaration"),
         count(trees.iter().map(|tree| tree.notes.len()).sum(), "note"),
         count(problems.len(), "error"),
     ));

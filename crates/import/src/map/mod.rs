@@ -213,7 +213,9 @@ impl Mapper<'_, '_> {
             self.out.globals.insert(index);
             return Some(self.cx.globals.items[index].name.clone());
         }
-        Some(self.local(Rc::new(Saved::new(name, name, operand))))
+        let known = self.out.variables.find(name, operand.literal.ty());
+        let known = known.map(|index| self.out.variables.items[index].saved.clone());
+        Some(self.local(known.unwrap_or_else(|| Rc::new(Saved::new(name, name, operand)))))
     }
 
     fn expression(&mut self, field: &str, operand: &Operand) -> String {

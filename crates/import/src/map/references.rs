@@ -5,8 +5,10 @@
 
 use std::rc::Rc;
 
+use spinney_lang::limits::PARAMS;
+
 use super::Mapper;
-use crate::declarations::{Kind, Request, applied};
+use crate::declarations::{Kind, Request, applied, arguments};
 use crate::links::{Target, guids};
 use crate::literal::Literal;
 use crate::model::{Task, Value};
@@ -66,7 +68,7 @@ impl Mapper<'_, '_> {
         let root = other.roots.first()?;
         let name = root.name.clone();
         // With more than this the other tree is refused, and so is this one.
-        let params = root.uses.iter().take(spinney_lang::limits::PARAMS);
+        let params = root.uses.iter().take(PARAMS);
         let params: Vec<(String, Rc<Saved>)> = params
             .map(|&index| &other.variables.items[index])
             .map(|variable| (variable.name.clone(), variable.saved.clone()))
@@ -75,19 +77,17 @@ impl Mapper<'_, '_> {
         if target.guessed {
             self.note(format!("Guessed by name to refer to `{name}`, which has no .meta file."));
         }
-        let given: Vec<_> = (task.values("variables").iter())
+        let given: Vec<_> = (task.values("variables").iter().take(PARAMS))
             .filter_map(|value| match value {
                 Value::Named(name, operand) => Some((name, operand)),
                 _ => None,
             })
             .collect();
-        for (key, operand) in &given {
-            if !params.iter().any(|(_, it)| it.key == **key && it.ty == operand.literal.ty()) {
-                self.note(format!("`{name}` uses no such variable as \"{}\".", excerpt(key)));
-            }
-        }
-        let args = params.into_iter().map(|(param, saved)| {
+        let mut unused = task.values("variables").len().saturating_sub(PARAMS) + given.len();
+        let mut args = Vec::new();
+        for (param, saved) in params {
             let given = given.iter().find(|it| *it.0 == saved.key && it.1.literal.ty() == saved.ty);
+            unused -= usize::from(given.is_some());
             let variable = match given {
                 None => self.local(saved),
                 Some((_, operand)) => self.variable(operand).unwrap_or_else(|| {
@@ -95,8 +95,14 @@ impl Mapper<'_, '_> {
                     self.local(Rc::new(Saved::new(&key, &format!("{name} {param}"), operand)))
                 }),
             };
-            format!("{param}: {variable}")
-        });
-        Some(Node::leaf(applied(&name, args)))
+            args.push((param, variable));
+        }
+        if unused > 0 {
+            self.note(format!(
+                "Left out: {unused} of its values, for variables that `{name}` lacks."
+            ));
+        }
+        let args = args.iter().enumerate().map(|(index, arg)| (index, &*arg.0, &*arg.1));
+        Some(Node::leaf(applied(&name, arguments(args))))
     }
 }

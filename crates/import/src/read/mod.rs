@@ -133,8 +133,24 @@ fn scan(text: &str, stem: &str, names: &FieldNames) -> Result<Contents, String> 
             first.notes.extend(skipped.iter().map(|why| format!("Not imported: {why}.")))
         }
     }
+    check_references(&contents.behaviors)?;
     name_trees(&mut contents.behaviors, &owners, text, stem);
     Ok(contents)
+}
+
+/// A reference takes two bytes to save, and may become a node with many arguments.
+fn check_references(behaviors: &[Behavior]) -> Result<(), String> {
+    let mut total = 0;
+    for task in behaviors.iter().flat_map(Behavior::tasks).flat_map(Task::with_inner) {
+        let count = |field| task.literals(field).len();
+        total += count("externalBehaviors") + count("interruptTasks") + count("linkedTaskGuards");
+        if count("externalBehaviors") > limits::TREES_OF_A_TASK {
+            return Err(format!("a task refers to more than {} trees", limits::TREES_OF_A_TASK));
+        } else if total > limits::REFERENCES {
+            return Err(format!("it has more than {} references", limits::REFERENCES));
+        }
+    }
+    Ok(())
 }
 
 /// A lone tree takes its file's name. Several take the names of their game objects and their own.
@@ -203,7 +219,7 @@ fn task_data(data: &Yaml, names: &FieldNames) -> Result<TaskData, String> {
         return Err("the task data is damaged or cut short: it has no `JSONSerialization`".into());
     };
     let object = |entry: &Yaml| {
-        let guid = entry.get("guid").text().to_owned();
+        let guid = excerpt(entry.get("guid").text());
         (entry.get("fileID").text() != "0").then(|| Rc::new(UnityObject { guid }))
     };
     let objects = data.get("fieldSerializationData").get("unityObjects");

@@ -69,6 +69,10 @@ impl Document<'_> {
         if self.body.len() > limits::DOCUMENT_BYTES {
             return Err(format!("the tree is larger than {} MiB", limits::DOCUMENT_BYTES >> 20));
         }
+        // The parser may hold a whole `[…]` in memory before it gives the first item.
+        if self.body.bytes().filter(|&byte| byte == b',').count() > limits::VALUES {
+            return Err(format!("the tree has more than {} values", limits::VALUES));
+        }
         let text = indent_closing_quotes(self.body);
         let mut open: Vec<Vec<Yaml>> = Vec::new();
         for (count, event) in Parser::new_from_str(&text).enumerate() {
