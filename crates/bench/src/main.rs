@@ -1,0 +1,110 @@
+//! Internal to Spinney: benchmarks. `docs/performance.md` has the method and the figures.
+
+mod errands;
+mod guard;
+mod load;
+mod race;
+mod report;
+mod wide;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use crate::race::{Effort, Race};
+use crate::report::Row;
+
+/// Runs each workload on each engine, in alternating rounds, and compares their checksums.
+#[derive(Parser)]
+struct Args {
+    /// The workloads to run [default: all]
+    workloads: Vec<Workload>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Check checksums only: one round, at each workload's smallest size
+    #[arg(long)]
+    quick: bool,
+    /// Rounds for each engine
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Run only the rows with this many agents
+    #[arg(long)]
+    agents: Option<usize>,
+    /// Run only these engines
+    #[arg(long)]
+    engine: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Workload {
+    Guard,
+    GuardVars,
+    Errands,
+    Wide,
+    Lone,
+    Load,
+}
+
+impl Workload {
+    /// Smallest first.
+    fn races(self) -> Vec<Race> {
+        match self {
+            Self::Guard => guard::races(),
+            Self::GuardVars => vec![guard::vars::race()],
+            Self::Errands => vec![errands::race()],
+            Self::Wide => vec![wide::race()],
+            Self::Lone => vec![guard::lone_race()],
+            Self::Load => Vec::new(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match run(&Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &Args) -> Result<(), String> {
+    let effort = Effort { rounds: if args.quick { 1 } else { args.rounds }, engines: &args.engine };
+    let workloads =
+        if args.workloads.is_empty() { Workload::value_variants() } else { &args.workloads };
+    let print =
+        |text: &str| writeln!(std::io::stdout(), "{text}").map_err(|error| error.to_string());
+    let show =
+        |rows: Vec<Row>| print(&if args.json { report::json(&rows) } else { report::table(&rows) });
+    if !args.json {
+        print(&report::heading())?;
+    }
+    for workload in workloads {
+        if matches!(workload, Workload::Load) {
+            show(load::rows(effort.rounds)?)?;
+        }
+        let races = workload.races().into_iter();
+        let races = races.filter(|race| args.agents.is_none_or(|agents| agents == race.agents));
+        for race in races.take(if args.quick { 1 } else { usize::MAX }) {
+            show(race.run(&effort)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// The SplitMix64 output for state `z`, which is where every workload gets its inputs.
+fn mix(z: u64) -> u64 {
+    let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// How an action marks an agent's `sum`, and how the sums make a checksum.
+#[inline]
+fn fold(sum: u32, number: u32) -> u32 {
+    sum.wrapping_mul(31).wrapping_add(number)
+}

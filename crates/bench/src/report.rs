@@ -1,0 +1,57 @@
+//! Printing results.
+
+use serde::Serialize;
+
+/// One engine's result on one workload.
+#[derive(Clone, Serialize)]
+pub struct Row {
+    pub workload: &'static str,
+    pub engine: &'static str,
+    pub agents: usize,
+    pub ticks: u64,
+    pub threads: usize,
+    pub ns_per_agent_tick: f64,
+    pub bytes_per_agent: f64,
+    pub checksum: String,
+}
+
+pub fn json(rows: &[Row]) -> String {
+    let lines = rows.iter().map(|row| serde_json::json!(row).to_string());
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub fn heading() -> String {
+    line([
+        "workload",
+        "engine",
+        "agents",
+        "threads",
+        "ns/agent",
+        "ratio",
+        "bytes/agent",
+        "checksum",
+    ])
+}
+
+/// The ratios are to the first row.
+pub fn table(rows: &[Row]) -> String {
+    let lines = rows.iter().map(|row| {
+        line([
+            row.workload,
+            row.engine,
+            &row.agents.to_string(),
+            &row.threads.to_string(),
+            &format!("{:.2}", row.ns_per_agent_tick),
+            &format!("{:.2}", row.ns_per_agent_tick / rows[0].ns_per_agent_tick),
+            &format!("{:.1}", row.bytes_per_agent),
+            &row.checksum,
+        ])
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn line([workload, engine, agents, threads, time, ratio, bytes, checksum]: [&str; 8]) -> String {
+    format!(
+        "{workload:11}{engine:20}{agents:>8}{threads:>8}{time:>10}{ratio:>8}{bytes:>13}  {checksum}"
+    )
+}
