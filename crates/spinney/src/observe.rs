@@ -34,6 +34,22 @@ pub struct Observation {
     pub agent: AgentId,
     /// What.
     pub what: Happening,
+    /// When: the crowd's count of [ticks](crate::Crowd::ticks), with the one under way.
+    pub ticks: u64,
+}
+
+impl Observation {
+    /// Nodes don't know the count of ticks, so the crowd fills it in later.
+    const UNDATED: u64 = u64::MAX;
+
+    pub(crate) fn new(agent: AgentId, what: Happening) -> Self {
+        Self { agent, what, ticks: Self::UNDATED }
+    }
+
+    pub(crate) fn date_all(observations: &mut [Self], ticks: u64) {
+        let undated = observations.iter_mut().filter(|it| it.ticks == Self::UNDATED);
+        undated.for_each(|observation| observation.ticks = ticks);
+    }
 }
 
 /// What can happen to an agent.

@@ -11,7 +11,7 @@ use spinney_lang::ir;
 
 use self::observers::Observers;
 use crate::expr::{Arguments, Expr};
-use crate::observe::Happening;
+use crate::observe::{Happening, Observation};
 use crate::plan::Plan;
 use crate::run::{Run, Setting, Step, Worker};
 use crate::state::block::Block;
@@ -107,6 +107,7 @@ impl Core {
             self.report(agent, Happening::Left);
         }
         let (old, new) = (&mut self.worker.effects.outbox, &mut loaded.worker.effects.outbox);
+        Observation::date_all(&mut old.observations, self.history.ticks);
         new.observations = std::mem::take(&mut old.observations);
         new.faults = std::mem::take(&mut old.faults);
         loaded.observers = std::mem::take(&mut self.observers);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Core;
 use crate::nodes::SCORE;
@@ -14,7 +15,6 @@ use crate::{AgentId, Error};
 #[derive(Default)]
 pub struct Observers {
     attached: Vec<Attached>,
-    last_id: u64,
 }
 
 struct Attached {
@@ -29,8 +29,8 @@ impl Attached {
         self.chosen.as_ref().is_none_or(|chosen| chosen.contains(&agent))
     }
 
-    fn tell(&mut self, agent: AgentId, what: Happening) {
-        self.observer.notice(&[Observation { agent, what }]);
+    fn tell(&mut self, agent: AgentId, what: Happening, ticks: u64) {
+        self.observer.notice(&[Observation { agent, what, ticks }]);
     }
 }
 
@@ -40,13 +40,14 @@ impl Observers {
     }
 
     pub fn attach(&mut self, observer: Box<dyn Observer>) -> ObserverId {
-        self.last_id += 1;
-        let id = ObserverId(self.last_id);
+        // Unique in the process, so that another crowd's observer is never taken for one of these.
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = ObserverId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         self.attached.push(Attached { id, observer, chosen: Some(BTreeSet::new()) });
         id
     }
 
-    fn position(&self, id: ObserverId) -> Result<usize, Error> {
+    pub fn position(&self, id: ObserverId) -> Result<usize, Error> {
         self.attached.iter().position(|attached| attached.id == id).ok_or(Error::StaleObserver)
     }
 }
@@ -65,7 +66,7 @@ impl Core {
         let (position, state) = (self.observers.position(observer)?, self.inspect(agent)?);
         let attached = &mut self.observers.attached[position];
         if attached.chosen.as_mut().is_some_and(|chosen| chosen.insert(agent)) {
-            attached.tell(agent, Happening::Joined(state.into()));
+            attached.tell(agent, Happening::Joined(state.into()), self.history.ticks);
             self.mark_observed(agent);
         }
         Ok(())
@@ -87,7 +88,7 @@ impl Core {
         let mut chosen = chosen.unwrap_or_else(|| self.ids().collect());
         let attached = &mut self.observers.attached[position];
         if chosen.remove(&agent) {
-            attached.tell(agent, Happening::Left);
+            attached.tell(agent, Happening::Left, self.history.ticks);
         }
         attached.chosen = Some(chosen);
         self.mark_observed(agent);
@@ -126,7 +127,7 @@ impl Core {
 
     pub fn report(&mut self, agent: AgentId, what: Happening) {
         if has(self.blocks[agent.block()].lanes.observed, agent.lane()) {
-            self.worker.effects.outbox.observations.push(Observation { agent, what });
+            self.worker.effects.outbox.observations.push(Observation::new(agent, what));
         }
     }
 
@@ -136,6 +137,7 @@ impl Core {
             return;
         }
         let mut all = std::mem::take(&mut self.worker.effects.outbox.observations);
+        Observation::date_all(&mut all, self.history.ticks);
         for attached in &mut self.observers.attached {
             if all.iter().all(|observation| attached.observes(observation.agent)) {
                 attached.observer.notice(&all);
@@ -147,7 +149,7 @@ impl Core {
                 attached.observer.notice(&own);
             }
         }
-        for Observation { agent, what } in all.drain(..) {
+        for Observation { agent, what, .. } in all.drain(..) {
             if matches!(what, Happening::Left) && self.check(agent).is_err() {
                 let choices =
                     self.observers.attached.iter_mut().filter_map(|it| it.chosen.as_mut());

@@ -72,9 +72,11 @@ impl Core {
                 lanes.stirred |= stirs;
                 let others = each(lanes.observed).map(|lane| lanes.id(lane));
                 let others = others.filter(|&agent| writer != Writer::Agent(agent));
-                self.worker.effects.outbox.observations.extend(others.map(|agent| Observation {
-                    agent,
-                    what: Happening::Written { var, value: value.clone(), writer },
+                self.worker.effects.outbox.observations.extend(others.map(|agent| {
+                    Observation::new(
+                        agent,
+                        Happening::Written { var, value: value.clone(), writer },
+                    )
                 }));
             }
         }

@@ -135,7 +135,7 @@ impl Frame<'_> {
     #[cold]
     fn report_each(&mut self, lanes: Mask, what: &dyn Fn(&Self, usize) -> Happening) {
         for lane in each(lanes) {
-            let observation = Observation { agent: self.lanes.id(lane), what: what(self, lane) };
+            let observation = Observation::new(self.lanes.id(lane), what(self, lane));
             self.effects.outbox.observations.push(observation);
         }
     }
