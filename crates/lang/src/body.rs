@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Span;
-use crate::ir::{Arg, Expr, ExprKind, NodeKind, Var};
+use crate::ir::{Arg, Expr, ExprKind, NodeKind, TreeDef, Var};
 
 /// A tree's nodes and variables. A `VarId` past the module's variables is a **slot**: one of the
 /// tree's parameters, then one of its own variables.
@@ -17,15 +17,26 @@ pub(crate) struct Body {
     pub nodes: Vec<BodyNode>,
 }
 
+/// A node as it is written.
 #[derive(Debug)]
-pub(crate) struct BodyNode {
+pub struct BodyNode {
+    /// What it is.
     pub kind: NodeKind,
+    /// Its label.
     pub label: Option<Arc<str>>,
     /// A subtree, too, has one for each parameter.
     pub args: Vec<Arg>,
     /// 1 for the root.
     pub depth: usize,
+    /// From its first word to the end of its arguments.
     pub span: Span,
+}
+
+impl TreeDef {
+    /// Its own nodes, parents before children, without those that are disabled.
+    pub fn written_nodes(&self) -> &[BodyNode] {
+        &self.body.nodes
+    }
 }
 
 impl Expr {

@@ -3,11 +3,15 @@
 mod check;
 mod fmt;
 mod import;
+mod run;
+mod test;
 
 use crate::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Run(run::Args),
+    Test(test::Args),
     Check(check::Args),
     Fmt(fmt::Args),
     Import(import::Args),
@@ -16,6 +20,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Exit {
         match self {
+            Self::Run(args) => run::run(args),
+            Self::Test(args) => test::run(args),
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Import(args) => import::run(args),

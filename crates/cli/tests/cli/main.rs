@@ -2,6 +2,8 @@
 
 mod check;
 mod fmt;
+mod import;
+mod test;
 
 use std::fs;
 

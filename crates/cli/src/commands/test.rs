@@ -1,0 +1,67 @@
+//! `spinney test`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use spinney_lang::{Diagnostics, FileReader, printable};
+use spinney_testing::Report;
+use spinney_testing::internal::{Coverage, colored, run_module};
+
+use crate::{Exit, files, output};
+
+/// Run the tests in .bt files
+///
+/// Exits 0 if all passed, 1 if one failed or there were none, and 2 if a file could not be loaded.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also list the nodes that no test started, and the aborts that none fired
+    #[arg(long)]
+    coverage: bool,
+    /// Files, or folders to search for .bt files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Exit {
+    let (paths, mut exit) = files::find(&args.paths);
+    let mut coverage = args.coverage.then(Coverage::default);
+    let (mut passed, mut failed) = (0, 0);
+    for path in &paths {
+        match test_file(path, coverage.as_mut()) {
+            Ok(report) => {
+                print(path, &report);
+                passed += report.passed();
+                failed += report.failures().len();
+            }
+            Err(errors) => {
+                output::diagnostics(&errors);
+                exit = Exit::Error;
+            }
+        }
+    }
+    for line in coverage.iter().flat_map(Coverage::lines) {
+        output::line(line);
+    }
+    if passed + failed == 0 && exit == Exit::Success {
+        output::note("no tests were found");
+    }
+    output::line(format_args!("{passed} passed, {failed} failed"));
+    exit.max(if passed > 0 && failed == 0 { Exit::Success } else { Exit::Failure })
+}
+
+fn test_file(path: &str, coverage: Option<&mut Coverage>) -> Result<Report, Diagnostics> {
+    let module = Arc::new(spinney_lang::load(path, &mut FileReader)?);
+    run_module(&module, coverage).map_err(spinney::internal::diagnostics)
+}
+
+fn print(path: &str, report: &Report) {
+    let (passed, failures) = (report.passed(), report.failures());
+    for failure in failures {
+        output::line(format_args!("{}\n", colored(failure)));
+    }
+    let all = passed + failures.len();
+    if all > 0 {
+        let (sign, tests) = (if passed == all { '✓' } else { '✗' }, output::count(all, "test"));
+        output::line(format_args!("{sign} {}: {passed} of {tests}", printable(path)));
+    }
+}

@@ -1,0 +1,159 @@
+//! The `expect` steps. Each gives a [`Mismatch`] if it does not hold.
+
+use spinney::{AgentStatus, Error, Tree, Value, internal};
+use spinney_lang::catalogue::Builtin;
+use spinney_lang::ir::{Expr, ExprKind, Leaf, NodeKind, Op, Status, TaskKind};
+use spinney_lang::syntax::quote;
+
+use crate::session::Session;
+use crate::style::{excerpt, shorten};
+
+/// Items of a long list that are shown, around the first difference.
+const SHOWN_ITEMS: usize = 12;
+
+/// What a step wanted, and what it found.
+pub struct Mismatch {
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Mismatch {
+    pub fn of(fault: &Error) -> Self {
+        Self { expected: "no fault".to_owned(), actual: fault.to_string() }
+    }
+
+    fn of_statuses(expected: Status, actual: Status) -> Option<Self> {
+        (expected != actual)
+            .then(|| Self { expected: expected.name().into(), actual: actual.name().into() })
+    }
+
+    fn of_lists<T: PartialEq>(
+        expected: &[T],
+        actual: &[T],
+        show: impl Fn(&T) -> String,
+    ) -> Option<Self> {
+        let common = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+        let skipped = if common < SHOWN_ITEMS { 0 } else { common - SHOWN_ITEMS / 2 };
+        let list = |items: &[T]| {
+            let mut parts =
+                Vec::from_iter((skipped > 0).then(|| format!("({skipped} as expected)")));
+            parts.extend(items[skipped..].iter().take(SHOWN_ITEMS).map(&show));
+            parts.extend((items.len() > skipped + SHOWN_ITEMS).then(|| "…".to_owned()));
+            if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
+        };
+        (expected != actual).then(|| Self { expected: list(expected), actual: list(actual) })
+    }
+}
+
+/// Whether a node is a declared action, a `wait` or an `idle`.
+pub fn is_leaf(tree: &Tree, node: usize) -> bool {
+    match internal::expanded(tree).nodes[node].kind {
+        NodeKind::Builtin(builtin) => matches!(builtin, Builtin::Wait | Builtin::Idle),
+        NodeKind::Task(task) => internal::module(tree).tasks[task].kind == TaskKind::Action,
+        NodeKind::Subtree(_) => false,
+    }
+}
+
+/// How a test names a node: by its label if it has one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Title<'a> {
+    Name(&'a str),
+    Label(&'a str),
+}
+
+impl<'a> Title<'a> {
+    pub fn of(tree: &'a Tree, node: usize) -> Self {
+        let node = tree.node(node).expect("an observed node is in the tree");
+        node.label().map_or(Self::Name(node.name()), Self::Label)
+    }
+
+    fn written(leaf: &'a Leaf) -> Self {
+        match leaf {
+            Leaf::Name(name) => Self::Name(name),
+            Leaf::Label(label) => Self::Label(label),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match *self {
+            Self::Name(name) => name.to_owned(),
+            Self::Label(label) => shorten(&quote(label)),
+        }
+    }
+}
+
+pub fn trace(
+    tree: &Tree,
+    expected: &[(Status, Leaf)],
+    actual: &[(Status, usize)],
+) -> Option<Mismatch> {
+    let expected =
+        Vec::from_iter(expected.iter().map(|(event, leaf)| (*event, Title::written(leaf))));
+    let actual = Vec::from_iter(actual.iter().map(|&(event, node)| (event, Title::of(tree, node))));
+    Mismatch::of_lists(&expected, &actual, |(event, leaf)| {
+        format!("{} {}", event.trace_name(), leaf.text())
+    })
+}
+
+pub fn running(session: &Session, expected: &[Leaf]) -> Option<Mismatch> {
+    let (tree, statuses) = (session.tree(), &session.view().statuses);
+    let nodes = (0..statuses.len()).filter(|&node| statuses[node] == Status::Running);
+    let actual = nodes.filter(|&node| is_leaf(tree, node)).map(|node| Title::of(tree, node));
+    let expected = Vec::from_iter(expected.iter().map(Title::written));
+    Mismatch::of_lists(&expected, &Vec::from_iter(actual), Title::text)
+}
+
+pub fn status(session: &Session, expected: Status) -> Result<Option<Mismatch>, Error> {
+    let actual = match session.crowd().status(session.agent())? {
+        AgentStatus::Idle => Status::Idle,
+        AgentStatus::Running => Status::Running,
+        AgentStatus::Success => Status::Success,
+        AgentStatus::Failure => Status::Failure,
+        AgentStatus::Aborted => Status::Aborted,
+    };
+    Ok(Mismatch::of_statuses(expected, actual))
+}
+
+pub fn node(session: &Session, node: usize, expected: Status) -> Option<Mismatch> {
+    Mismatch::of_statuses(expected, session.view().statuses[node])
+}
+
+pub fn score(session: &mut Session, node: usize, score: &Expr) -> Result<Option<Mismatch>, Error> {
+    let expected = session.evaluate(score)?;
+    let actual = match (session.view().scores[node], &expected) {
+        (Some(a), &Value::Float(b)) if a == b || (a.is_nan() && b.is_nan()) => return Ok(None),
+        (Some(actual), _) => Value::Float(actual).to_string(),
+        (None, _) => "this score has not been read".to_owned(),
+    };
+    Ok(Some(Mismatch { expected: expected.to_string(), actual }))
+}
+
+/// Names the first part of an `&&` that is false, and the values that went into it.
+pub fn that(session: &mut Session, test: &Expr) -> Result<Option<Mismatch>, Error> {
+    let mut holds = |expr| Ok::<_, Error>(session.evaluate(expr)? == Value::Bool(true));
+    if holds(test)? {
+        return Ok(None);
+    }
+    let mut culprit = test;
+    while let ExprKind::Op(Op::And, sides) = &culprit.kind {
+        culprit = &sides[usize::from(holds(&sides[0])?)];
+    }
+    let module = internal::module(session.tree()).clone();
+    let mut inputs = Vec::new();
+    for input in culprit.walk().filter(|expr| is_input(expr)) {
+        let (text, value) = (excerpt(&module, input.span), session.evaluate(input)?);
+        let input = format!("{text} is {}", shorten(&value.to_string()));
+        if !inputs.contains(&input) {
+            inputs.push(input);
+        }
+        if inputs.len() == SHOWN_ITEMS {
+            break;
+        }
+    }
+    let actual = if inputs.is_empty() { "it is false".to_owned() } else { inputs.join(", ") };
+    Ok(Some(Mismatch { expected: excerpt(&module, culprit.span), actual }))
+}
+
+fn is_input(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Var(_) | ExprKind::Call(..) | ExprKind::Op(Op::Time, _))
+}

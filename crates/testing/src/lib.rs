@@ -1,0 +1,78 @@
+//! Runs the `test` blocks of Spinney's `.bt` files from a game's own `cargo test`.
+//!
+//! A test runs one agent on the real engine, with mocks in place of the game's tasks. A failure
+//! shows the step, what was expected beside what happened, and the state of the tree.
+//!
+//! ```
+//! let report = spinney_testing::run_text(
+//!     r#"condition hurt
+//!        action flee
+//!        tree guard { selector { sequence(abort: lower) { hurt; flee }; idle } }
+//!
+//!        test "a wound makes the guard flee" {
+//!            tick
+//!            mock hurt = true
+//!            tick
+//!            expect trace abort idle, start flee
+//!        }"#,
+//! )?;
+//! report.assert_passed();
+//! # Ok::<(), spinney::LoadError>(())
+//! ```
+
+mod coverage;
+mod expect;
+mod mocks;
+mod outline;
+mod playback;
+mod report;
+mod session;
+mod story;
+mod style;
+mod view;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use report::{Failure, Report};
+use spinney::LoadError;
+use spinney_lang::{FileReader, Reader};
+
+#[doc(hidden)]
+pub mod internal {
+    //! For Spinney's own tools, which pin this crate's exact version. Nothing here is promised.
+    //! Text for people has ANSI colors, for the caller to strip where they are not shown.
+
+    pub use crate::coverage::Coverage;
+    pub use crate::mocks::{Mock, MockGame, Mocks};
+    pub use crate::playback::{Playback, Played};
+    pub use crate::report::{colored, run_module};
+    pub use crate::session::{DEFAULT_DT, Session};
+    pub use crate::story::Story;
+    pub use crate::view::View;
+}
+
+/// Runs the tests of a file. Those of its imports are not run.
+pub fn run_file(path: impl AsRef<Path>) -> Result<Report, LoadError> {
+    run(&path.as_ref().to_string_lossy(), &mut FileReader)
+}
+
+/// Runs the tests of a text that imports nothing.
+pub fn run_text(text: &str) -> Result<Report, LoadError> {
+    run("<text>", &mut OnlyText(Some(text)))
+}
+
+fn run(path: &str, reader: &mut dyn Reader) -> Result<Report, LoadError> {
+    let module = spinney_lang::load(path, reader).map_err(spinney::internal::load_error)?;
+    report::run_module(&Arc::new(module), None)
+}
+
+struct OnlyText<'a>(Option<&'a str>);
+
+impl Reader for OnlyText<'_> {
+    fn read(&mut self, _: &str) -> io::Result<Vec<u8>> {
+        let no_imports = || io::Error::other("tests that import need `run_file`");
+        self.0.take().map(Vec::from).ok_or_else(no_imports)
+    }
+}

@@ -1,0 +1,172 @@
+//! Plays the steps of a test.
+
+use std::sync::Arc;
+
+use spinney::{Error, LoadError, Tree, Value, internal};
+use spinney_lang::ir::{Expr, Mocked, Module, Status, Step, StepKind, TaskId, TaskKind, Test};
+use spinney_lang::limits::FILE_BYTES;
+
+use crate::expect::{self, Mismatch, is_leaf};
+use crate::mocks::Mock;
+use crate::session::{DEFAULT_DT, Session};
+use crate::view::new_status;
+use crate::{Failure, report};
+
+/// More events than a file has room to expect, as the shortest, `start a,`, takes 8 bytes.
+const TRACE_EVENTS: usize = FILE_BYTES / 8;
+
+/// A test under way.
+pub struct Playback {
+    /// Its agent, which may be observed, and driven by hand between steps.
+    pub session: Session,
+    module: Arc<Module>,
+    test: usize,
+    step: usize,
+    /// Of a `tick` step that has begun: the ticks that are left, and their length.
+    ticking: Option<(u32, f64)>,
+    /// The leaves' events in the last `tick`, `stop` or `restart` step.
+    trace: Vec<(Status, usize)>,
+}
+
+/// What [`Playback::advance`] did.
+#[derive(Debug)]
+pub struct Played {
+    /// The index of the step.
+    pub step: usize,
+    /// Why the test failed there. The steps after it can still be played.
+    pub failure: Option<Failure>,
+}
+
+impl Playback {
+    /// Makes the agent for the test at an index of the module's tests.
+    pub fn new(module: &Arc<Module>, test: usize) -> Result<Self, LoadError> {
+        Self::on(&internal::tree(module, module.tests[test].tree)?, test)
+    }
+
+    /// Like [`Self::new`], for a caller that has the test's tree.
+    pub(crate) fn on(tree: &Tree, test: usize) -> Result<Self, LoadError> {
+        let (session, module) = (Session::new(tree)?, internal::module(tree).clone());
+        Ok(Self { session, module, test, step: 0, ticking: None, trace: Vec::new() })
+    }
+
+    /// The test.
+    pub fn test(&self) -> &Test {
+        &self.module.tests[self.test]
+    }
+
+    /// The step that is played next, or is partly played.
+    pub fn next_step(&self) -> Option<&Step> {
+        self.test().steps.get(self.step)
+    }
+
+    /// Whether the next [`advance`](Self::advance) ticks the agent.
+    pub fn is_at_tick(&self) -> bool {
+        matches!(self.next_step(), Some(Step { kind: StepKind::Tick { count: 1.., .. }, .. }))
+    }
+
+    /// Plays one step, or one tick of a `tick` step. Gives `None` once the test is over.
+    pub fn advance(&mut self) -> Option<Played> {
+        let (module, index) = (self.module.clone(), self.step);
+        let test = &module.tests[self.test];
+        let step = test.steps.get(index)?;
+        let mismatch = self.play(&step.kind).unwrap_or_else(|fault| Some(Mismatch::of(&fault)));
+        if self.ticking.is_none() {
+            self.step += 1;
+        }
+        let failure = mismatch.map(|found| report::failure(&self.session, test, step, &found));
+        Some(Played { step: index, failure })
+    }
+
+    /// Plays the next step to its end.
+    pub fn finish_step(&mut self) -> Option<Played> {
+        loop {
+            let played = self.advance()?;
+            if self.ticking.is_none() || played.failure.is_some() {
+                return Some(played);
+            }
+        }
+    }
+
+    fn play(&mut self, step: &StepKind) -> Result<Option<Mismatch>, Error> {
+        match step {
+            StepKind::Mock { task, result, outs } => self.mock(*task, result, outs)?,
+            StepKind::Set(var, value) => {
+                let value = self.session.evaluate(value)?;
+                self.session.set(&self.module.vars[*var].name, value)?;
+            }
+            StepKind::Send(event, fields) => {
+                let fields = fields.iter().map(|field| self.session.evaluate(field));
+                let fields = fields.collect::<Result<Vec<_>, _>>()?;
+                self.session.send(&self.module.events[*event].name, &fields)?;
+            }
+            StepKind::Seed(seed) => self.session.seed(*seed)?,
+            StepKind::Tick { count, seconds } => self.tick(*count, seconds.as_ref())?,
+            StepKind::Stop => {
+                self.trace.clear();
+                self.traced(Session::stop)?;
+            }
+            StepKind::Restart => {
+                self.trace.clear();
+                self.traced(Session::restart)?;
+            }
+            StepKind::SaveAndLoad => self.session.save_and_load()?,
+            StepKind::ExpectTrace(events) => {
+                return Ok(expect::trace(self.session.tree(), events, &self.trace));
+            }
+            StepKind::ExpectRunning(leaves) => return Ok(expect::running(&self.session, leaves)),
+            StepKind::ExpectStatus(status) => return expect::status(&self.session, *status),
+            StepKind::ExpectNode(node, status) => {
+                return Ok(expect::node(&self.session, *node, *status));
+            }
+            StepKind::ExpectScore(node, score) => {
+                return expect::score(&mut self.session, *node, score);
+            }
+            StepKind::ExpectThat(test) => return expect::that(&mut self.session, test),
+        }
+        Ok(None)
+    }
+
+    fn mock(&mut self, task: TaskId, result: &Mocked, outs: &[(usize, Expr)]) -> Result<(), Error> {
+        let outs = outs.iter().map(|(index, out)| Ok((*index, self.session.evaluate(out)?)));
+        let outs = outs.collect::<Result<_, Error>>()?;
+        let task = &self.module.tasks[task];
+        let mock = match result {
+            Mocked::Status(Status::Success) => Mock::Action(spinney::Status::Success, outs),
+            Mocked::Status(Status::Failure) => Mock::Action(spinney::Status::Failure, outs),
+            Mocked::Status(_) => Mock::Action(spinney::Status::Running, outs),
+            Mocked::Value(value) if task.kind == TaskKind::Condition => {
+                Mock::Condition(self.session.evaluate(value)? == Value::Bool(true), outs)
+            }
+            Mocked::Value(value) => Mock::Query(self.session.evaluate(value)?),
+        };
+        self.session.mocks.insert(task.name.clone(), mock);
+        Ok(())
+    }
+
+    fn tick(&mut self, count: u32, seconds: Option<&Expr>) -> Result<(), Error> {
+        let (left, dt) = match self.ticking.take() {
+            Some(ticking) => ticking,
+            None => {
+                self.trace.clear();
+                match seconds.map(|seconds| self.session.evaluate(seconds)).transpose()? {
+                    Some(Value::Float(dt)) => (count, dt.into()),
+                    _ => (count, DEFAULT_DT),
+                }
+            }
+        };
+        self.ticking = (left > 1).then(|| (left - 1, dt));
+        if left == 0 { Ok(()) } else { self.traced(|session| session.tick(dt)) }
+    }
+
+    fn traced(
+        &mut self,
+        call: impl FnOnce(&mut Session) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let result = call(&mut self.session);
+        let events = self.session.latest().iter().filter_map(|seen| new_status(&seen.what));
+        let leaves = events.filter(|&(node, _)| is_leaf(self.session.tree(), node));
+        let room = TRACE_EVENTS - self.trace.len();
+        self.trace.extend(leaves.map(|(node, status)| (status, node)).take(room));
+        result
+    }
+}

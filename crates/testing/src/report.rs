@@ -1,0 +1,140 @@
+//! Running a file's tests, and what came of them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anstream::adapter::strip_str;
+use spinney::{LoadError, Tree, internal};
+use spinney_lang::ir::{Module, Step, Test};
+use spinney_lang::syntax::quote;
+
+use crate::coverage::Coverage;
+use crate::expect::Mismatch;
+use crate::outline::{moment, outline};
+use crate::playback::Playback;
+use crate::session::Session;
+use crate::style::{BAD, BOLD, GOOD, excerpt, paint, place, shorten};
+
+/// What came of a file's tests. It prints each failure, then the line `N passed, N failed`.
+#[derive(Clone, Debug)]
+#[must_use = "a failed test is only in the report; call `assert_passed`"]
+pub struct Report {
+    passed: usize,
+    failures: Vec<Failure>,
+}
+
+/// The first step of a test that did not hold. It prints the step, what was expected beside what
+/// happened, and the state of the tree. The wording may change between releases.
+#[derive(Clone)]
+pub struct Failure {
+    test: String,
+    place: (String, u32, u32),
+    /// The step and the mismatch, and the tree's state. Both have colors.
+    pub(crate) mismatch: String,
+    state: String,
+}
+
+impl Report {
+    /// How many tests passed.
+    pub fn passed(&self) -> usize {
+        self.passed
+    }
+
+    /// The tests that failed, in written order.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+
+    /// Panics with every failure, unless at least one test ran and all passed.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.failures.is_empty(), "\n{self}");
+        assert!(self.passed > 0, "this file has no tests");
+    }
+}
+
+impl Failure {
+    /// The test's name.
+    pub fn test(&self) -> &str {
+        &self.test
+    }
+
+    /// The path of the file, and the step's line and column, counted from 1.
+    pub fn place(&self) -> (&str, u32, u32) {
+        (&self.place.0, self.place.1, self.place.2)
+    }
+}
+
+/// Runs every test of a module, and adds what they exercise to `coverage`.
+pub fn run_module(
+    module: &Arc<Module>,
+    mut coverage: Option<&mut Coverage>,
+) -> Result<Report, LoadError> {
+    let mut report = Report { passed: 0, failures: Vec::new() };
+    let file_ids = coverage.as_mut().map(|coverage| coverage.add(module)).unwrap_or_default();
+    let mut previous: Option<(usize, Tree)> = None;
+    for (index, test) in module.tests.iter().enumerate() {
+        let tree = match previous.take() {
+            Some((id, tree)) if id == test.tree => tree,
+            _ => internal::tree(module, test.tree)?,
+        };
+        let mut playback = Playback::on(&tree, index)?;
+        if let Some(coverage) = &coverage {
+            playback.session.attach(coverage.observer(&tree, &file_ids));
+        }
+        match std::iter::from_fn(|| playback.advance()).find_map(|played| played.failure) {
+            Some(failure) => report.failures.push(failure),
+            None => report.passed += 1,
+        }
+        previous = Some((test.tree, tree));
+    }
+    Ok(report)
+}
+
+pub(crate) fn failure(session: &Session, test: &Test, step: &Step, found: &Mismatch) -> Failure {
+    let module = internal::module(session.tree());
+    let file = &module.files[step.span.file as usize];
+    let (line, column) = file.line_column(step.span.start);
+    let mismatch = format!(
+        "  {}: {}\n    expected: {}\n      actual: {}",
+        place(module, step.span),
+        paint(BOLD, excerpt(module, step.span)),
+        paint(GOOD, &found.expected),
+        paint(BAD, &found.actual),
+    );
+    let when = match session.crowd().ticks() {
+        0 => "before the first tick".to_owned(),
+        _ => format!("after {}", moment(session)),
+    };
+    let state = format!("  {} {when}:\n{}", session.tree().name(), outline(session));
+    Failure { test: test.name.clone(), place: (file.path.clone(), line, column), mismatch, state }
+}
+
+/// What a failure prints, with colors.
+pub fn colored(failure: &Failure) -> String {
+    let Failure { test, mismatch, state, .. } = failure;
+    let (verdict, test) = (paint(BAD.bold(), "FAILED"), paint(BOLD, shorten(&quote(test))));
+    format!("{verdict} {test}\n{mismatch}\n\n{state}")
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        strip_str(&colored(self)).fmt(f)
+    }
+}
+
+/// The same as `Display`, so that a failed `assert!` is readable.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}\n")
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.failures.iter().try_for_each(|failure| writeln!(f, "{failure}\n"))?;
+        write!(f, "{} passed, {} failed", self.passed, self.failures.len())
+    }
+}

@@ -1,0 +1,84 @@
+//! What `spinney run` prints.
+
+use spinney_testing::internal::Story;
+
+use crate::{module, plain};
+
+const GUARD: &str = r#"
+condition hurt(out by: entity)
+action flee
+var enemy: entity
+tree guard { selector { sequence(abort: lower) "Flee" { hurt(enemy); flee }; idle } }
+test "flees" { tick 3; mock hurt = true with by: entity(2); tick; expect running flee }
+test "wrong" { tick; expect running flee; tick }
+"#;
+
+fn tell(text: &str, test: Option<&str>, ticks: Option<u64>) -> (String, bool) {
+    let mut told = String::new();
+    let mut story = Story::new(&module(text), test, ticks).unwrap();
+    let went_well = story.tell(&mut |piece| told += &(plain(piece) + "\n"));
+    (told, went_well)
+}
+
+#[test]
+fn the_first_test_is_told_where_something_changed() {
+    let expected = r#"Tree guard, test "flees"
+
+tick 1 (0.1 s)
+  » ● running  selector
+  » ✗ failure  ├─ sequence(abort: lower) "Flee"
+  » ✗ failure  │  ├─ hurt(enemy)
+    · idle     │  └─ flee
+  » ● running  └─ idle
+
+ticks 2 to 3: no change
+
+  mock hurt = true with by: entity(2)
+
+tick 4 (0.4 s)
+    ● running  selector
+  » ● running  ├─ sequence(abort: lower) "Flee"
+  » ✓ success  │  ├─ hurt(enemy)  ← became true
+  » ● running  │  └─ flee
+  » ■ aborted  └─ idle  ← aborted by "Flee"
+
+  idle was aborted by "Flee", because hurt(enemy) became true.
+  enemy: none → entity(2)
+
+  ✓ expect running flee
+
+The test passed.
+"#;
+    assert_eq!(tell(GUARD, None, None), (expected.to_owned(), true));
+}
+
+#[test]
+fn a_failed_step_ends_the_story() {
+    let (told, went_well) = tell(GUARD, Some("wrong"), Some(9));
+    assert!(!went_well && told.ends_with("actual: idle\n\nThe test failed.\n"), "{told}");
+}
+
+#[test]
+fn a_tick_count_cuts_a_test_short_or_goes_on_after_it() {
+    let (short, _) = tell(GUARD, None, Some(2));
+    assert!(
+        short.ends_with("tick 2: no change\n\nStopped before the end of the test.\n"),
+        "{short}"
+    );
+    assert!(tell(GUARD, None, Some(9)).0.contains("ticks 5 to 9: no change"));
+}
+
+#[test]
+fn without_a_test_the_tree_runs_until_it_ends() {
+    let (told, went_well) = tell("tree t { sequence { wait(0.5); log(1, \"a\") } }", None, None);
+    assert!(
+        went_well && told.ends_with("log 1, \"a\"\n\nThe tree succeeded on tick 6 (0.6 s).\n"),
+        "{told}"
+    );
+}
+
+#[test]
+fn an_unknown_test_gets_a_suggestion() {
+    let error = Story::new(&module(GUARD), Some("flee"), None).err().unwrap().to_string();
+    assert!(error.contains("did you mean \"flees\"?"), "{error}");
+}
