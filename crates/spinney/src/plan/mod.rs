@@ -2,7 +2,7 @@
 
 pub mod builder;
 pub mod layout;
-mod watches;
+pub mod watches;
 
 use std::ops::Range;
 

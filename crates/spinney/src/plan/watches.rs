@@ -43,6 +43,19 @@ impl Watches {
         watches
     }
 
+    /// The nodes whose watch is ever looked at. One that is always under the last child is not.
+    pub fn looked_at(&self, tree: &[Node]) -> Vec<NodeId> {
+        let is_always_last = |id: NodeId| {
+            tree[id].parent.map(|parent| &tree[parent]).is_some_and(|parent| {
+                matches!(parent.kind, NodeKind::Builtin(Builtin::Sequence | Builtin::Selector))
+                    && parent.children.last() == Some(&id)
+            })
+        };
+        let observed = (0..tree.len()).filter(|&id| self.observed[id] && !is_always_last(id));
+        let watches = observed.flat_map(|id| self.exposed[id].clone());
+        watches.map(|watch| self.nodes[watch as usize]).collect()
+    }
+
     fn number(&mut self, module: &Module, tree: &[Node], id: NodeId) {
         let (node, first) = (&tree[id], self.nodes.len() as u32);
         if leaves_watch(module, node) {
