@@ -8,6 +8,10 @@ pub(crate) type Nanos = u64;
 /// A deadline counts as reached this early, which absorbs the rounding of steps such as 1/60 s.
 pub(crate) const TOLERANCE: Nanos = 100_000;
 
+/// What a tick counts as when the clock can't hold it: a year. Else one `1.0 / 0.0` would run the
+/// crowd's clock out, and stop every timer for good.
+pub(crate) const ENDLESS_TICK: Nanos = 365 * 86_400 * 1_000_000_000;
+
 /// A negative or NaN length counts as zero, and one too long as the longest.
 #[inline]
 pub(crate) fn nanos(seconds: f64) -> Nanos {
@@ -20,7 +24,7 @@ pub(crate) fn seconds(nanos: Nanos) -> f32 {
 }
 
 /// A tick's length: an `f32` or `f64` in seconds, or a [`Duration`]. A negative or NaN length
-/// counts as zero.
+/// counts as zero, and one beyond the clock's 584 years, such as infinity, as one year.
 pub trait Seconds: sealed::Length {}
 
 impl Seconds for f32 {}

@@ -17,7 +17,7 @@ use crate::run::{Run, Setting, Step, Worker};
 use crate::state::block::Block;
 use crate::state::mask::{LANES, bit, each};
 use crate::task::erased::Host;
-use crate::time::Nanos;
+use crate::time::{ENDLESS_TICK, Nanos};
 use crate::{AgentId, Error, Value};
 
 pub struct Core {
@@ -118,6 +118,7 @@ impl Core {
     /// Moves the clock on for a tick.
     #[inline]
     pub fn advance(&mut self, dt: Nanos) -> Step {
+        let dt = if dt == Nanos::MAX { ENDLESS_TICK } else { dt };
         self.now = self.now.saturating_add(dt);
         self.history.ticks = self.history.ticks.wrapping_add(1);
         Step { number: self.history.ticks, dt }

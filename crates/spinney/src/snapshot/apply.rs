@@ -36,6 +36,7 @@ impl Load<'_> {
         check_slots(&image.agents, plan, current)?;
         let mut core = Core::new(plan, 0);
         core.history = History { ticks: crowd.ticks, seed: crowd.seed, spawns: crowd.spawns };
+        core.serial = crowd.serial;
         if crowd.shared.len() != plan.shared.len() {
             return Err(damaged("its shared variables are not those of its tree"));
         }

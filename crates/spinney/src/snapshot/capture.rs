@@ -16,7 +16,8 @@ impl Core {
     pub fn save(&self) -> Result<Snapshot, SnapshotError> {
         let History { ticks, seed, spawns } = self.history;
         let shared = self.shared.iter().map(Stored::of).collect();
-        let mut image = Image::of(&self.plan, Some(CrowdImage { ticks, seed, spawns, shared }));
+        let crowd = CrowdImage { ticks, seed, spawns, serial: self.serial, shared };
+        let mut image = Image::of(&self.plan, Some(crowd));
         image.agents.reserve_exact(self.count);
         for block in self.blocks.iter().filter(|block| block.lanes.occupied != 0) {
             image.capture(&self.plan, block, block.lanes.occupied, self.now)?;

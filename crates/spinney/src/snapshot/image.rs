@@ -37,6 +37,8 @@ pub struct CrowdImage {
     pub ticks: u64,
     pub seed: u64,
     pub spawns: u64,
+    /// That of the latest id, so that an agent who was gone before the save stays gone.
+    pub serial: u32,
     pub shared: Vec<Stored>,
 }
 
