@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spinney::internal;
+use spinney::{Tree, internal};
 use spinney_lang::catalogue::Builtin;
 use spinney_lang::ir::{Arg, Expr, ExprKind};
 
@@ -16,16 +16,15 @@ use crate::model::trace::Seen;
 
 const SEEDS: std::ops::Range<u64> = 0..40;
 
-/// Plays a case on the reference, on a crowd that is observed, and on one that is not.
-fn agrees(case: &Case) -> Verdict {
-    let tree = case.file.load();
-    let program = tasks(true).link(&tree).unwrap();
-    let mut reference = Reference::new(&tree);
+/// Plays a script on the reference, on a crowd that is observed, and on one that is not.
+pub fn agrees(tree: &Tree, script: &[Command]) -> Verdict {
+    let program = tasks(true).link(tree).unwrap();
+    let mut reference = Reference::new(tree);
     let (mut plain, mut observed) = (Player::new(&program), Player::new(&program));
     observed.observe();
     let mut ledger = Ledger::default();
 
-    for command in &case.script {
+    for command in script {
         reference.play(command);
         plain.play(command);
         observed.play(command);
@@ -59,7 +58,7 @@ fn agrees(case: &Case) -> Verdict {
 
 #[test]
 fn every_agent_does_what_the_reference_does() {
-    for_all(SEEDS, agrees);
+    for_all(SEEDS, |case| agrees(&case.file.load(), &case.script));
 }
 
 fn operators(expr: &Expr, found: &mut BTreeSet<String>) {

@@ -1,11 +1,11 @@
-//! Saves, moves and reloads on random trees.
+//! Saves, moves, reloads and threads on random trees.
 
 use spinney::{Crowd, Program, Snapshot};
 
 use crate::ledger::Ledger;
 use crate::model::case::{Case, Verdict, equal, equal_traces, for_all};
 use crate::model::dice::Dice;
-use crate::model::game::{Toy, tasks};
+use crate::model::game::{Toy, World, tasks};
 use crate::model::player::Player;
 use crate::model::script::Command;
 use crate::model::trace::Seen;
@@ -24,22 +24,14 @@ fn save_and_load(player: &mut Player, program: &Program<Toy>) -> Verdict {
     loaded.map(drop).map_err(|error| error.to_string())
 }
 
-/// Plays a script twice, with `disturb` before some commands of one play, and compares the two.
-fn changes_nothing(
-    case: &Case,
-    ticks_between: usize,
-    disturb: impl Fn(&mut Player) -> Verdict,
-) -> Verdict {
+/// Has `play` give each command to two players, in ways that must make no difference.
+fn play_alike(case: &Case, mut play: impl FnMut(&mut [Player; 2], &Command) -> Verdict) -> Verdict {
     let program = tasks(false).link(&case.file.load()).unwrap();
     let mut players = [Player::new(&program), Player::new(&program)];
     players.iter_mut().for_each(Player::observe);
-    let dice = &mut Dice::new(case.seed);
     for command in &case.script {
         let is_tick = matches!(command, Command::Tick(_));
-        if dice.below(ticks_between * if is_tick { 1 } else { 100 }) == 0 {
-            disturb(&mut players[0])?;
-        }
-        players.iter_mut().for_each(|player| player.play(command));
+        play(&mut players, command)?;
         let frame = players[0].world.frame;
         let mut compare = || {
             let [mut found, mut expected] = players.each_mut().map(|player| {
@@ -59,6 +51,47 @@ fn changes_nothing(
         compare().map_err(|failure: String| format!("{command:?} in frame {frame}: {failure}"))?;
     }
     Ok(())
+}
+
+/// Disturbs one of two players before one tick in `ticks_between`, and now and then before other
+/// commands.
+fn changes_nothing(
+    case: &Case,
+    ticks_between: usize,
+    disturb: impl Fn(&mut Player) -> Verdict,
+) -> Verdict {
+    let dice = &mut Dice::new(case.seed);
+    play_alike(case, |players, command| {
+        let rarity = if matches!(command, Command::Tick(_)) { 1 } else { 100 };
+        if dice.below(ticks_between * rarity) == 0 {
+            disturb(&mut players[0])?;
+        }
+        players.iter_mut().for_each(|player| player.play(command));
+        Ok(())
+    })
+}
+
+#[test]
+fn threads_change_nothing() {
+    for_all(600..604, |case| {
+        play_alike(case, |[threaded, plain], command| {
+            plain.play(command);
+            let Command::Tick(dt) = *command else {
+                threaded.play(command);
+                return Ok(());
+            };
+            let World { frame, calls, runs } = &mut threaded.world;
+            *frame += 1;
+            let mut views =
+                [(); 3].map(|()| World { frame: *frame, runs: runs.clone(), ..World::default() });
+            threaded.crowd.tick_parallel(&mut views, dt);
+            for view in views {
+                calls.get_mut().extend(view.calls.take());
+                runs.iter_mut().zip(view.runs).for_each(|(all, own)| *all = own.max(*all));
+            }
+            Ok(())
+        })
+    });
 }
 
 #[test]
@@ -173,4 +206,30 @@ fn every_start_has_one_end_across_reloads() {
 #[test]
 fn every_start_has_one_end_when_old_saves_load_into_edited_trees() {
     for_all(500..510, |case| stays_paired(case, save_and_load));
+}
+
+#[test]
+fn an_old_save_goes_on_like_a_reloaded_crowd_and_can_be_saved_again() {
+    for_all(700..708, |case| {
+        let (tasks, mut file, dice) = (tasks(false), case.file.clone(), &mut Dice::new(case.seed));
+        play_alike(case, |[loaded, reloaded], command| {
+            if matches!(command, Command::Tick(_)) {
+                if dice.percent(25) {
+                    file = file.edited(dice);
+                    let program = tasks.link(&file.load()).unwrap();
+                    reloaded.crowd.reload(&program, &mut reloaded.world).unwrap();
+                    save_and_load(loaded, &program)?;
+                    // An observer of the new crowd meets it only after the clean-up.
+                    reloaded.take_happenings();
+                    loaded.take_happenings();
+                }
+                if dice.percent(50) {
+                    save_and_load(loaded, &loaded.crowd.program().clone())?;
+                }
+            }
+            loaded.play(command);
+            reloaded.play(command);
+            Ok(())
+        })
+    });
 }

@@ -1,6 +1,18 @@
-//! The engine's tests, through its public API.
+//! The engine's tests, through its public API. `SPINNEY_SEEDS=0..5000` runs the property tests on
+//! other seeds than their own few.
 
+mod agents;
 mod agreement;
+mod allocation;
 mod continuity;
+mod damage;
 mod ledger;
+mod limits;
+mod linking;
 mod model;
+mod pacing;
+mod reloading;
+mod saves;
+mod scene;
+mod tasks;
+mod village;

@@ -28,14 +28,17 @@ impl Case {
     }
 }
 
-/// Checks the cases of these seeds, or of `SPINNEY_SEEDS=FIRST..END`, and panics with the first that
-/// fails, shrunk.
-pub fn for_all(seeds: Range<u64>, property: impl Fn(&Case) -> Verdict) {
-    let seeds = std::env::var("SPINNEY_SEEDS").map_or(seeds, |range| {
+/// A test's own seeds, or those of `SPINNEY_SEEDS=FIRST..END`.
+pub fn seeds(own: Range<u64>) -> Range<u64> {
+    std::env::var("SPINNEY_SEEDS").map_or(own, |range| {
         let (first, end) = range.split_once("..").expect("SPINNEY_SEEDS is FIRST..END");
         first.parse().unwrap()..end.parse().unwrap()
-    });
-    for seed in seeds {
+    })
+}
+
+/// Checks the cases of these seeds, and panics with the first that fails, shrunk.
+pub fn for_all(own_seeds: Range<u64>, property: impl Fn(&Case) -> Verdict) {
+    for seed in seeds(own_seeds) {
         let case = Case::new(seed);
         let Err(failure) = property(&case) else { continue };
         let with = |file: &File| property(&Case { file: file.clone(), ..case.clone() });

@@ -1,0 +1,67 @@
+//! A steady tick doesn't allocate.
+
+use spinney::{Act, Action, Crowd, Entity, Game, Look, Out, Status, Tasks, Tree, Value};
+
+use crate::model::game::Senses;
+use crate::village::TEXT;
+
+/// The village's game, without its diary.
+struct Quiet;
+
+impl Game for Quiet {
+    type Agent = usize;
+    type World<'w> = u32;
+}
+
+fn senses(cx: &Look<Quiet>) -> Senses {
+    Senses { name: *cx.agent, frame: *cx.world }
+}
+
+struct Work(u32);
+
+impl Action<Quiet> for Work {
+    type Args<'a> = (i32, f32);
+
+    fn start(_: &mut Act<Quiet>, _: (i32, f32)) -> Self {
+        Self(0)
+    }
+
+    fn update(&mut self, cx: &mut Act<Quiet>, (kind, _): (i32, f32)) -> Status {
+        self.0 += 1;
+        senses(&cx.look()).outcome(kind, self.0)
+    }
+}
+
+#[test]
+fn a_steady_tick_does_not_allocate() {
+    let mut tasks = Tasks::<Quiet>::new();
+    let alert = tasks.var::<bool>("alert");
+    tasks.condition("holds", |cx: &Look<Quiet>, kind: i32| senses(cx).holds(kind));
+    tasks.condition("sees", |cx: &Look<Quiet>, kind: i32| senses(cx).sees(kind));
+    tasks.query("rating", |cx: &Look<Quiet>, kind: i32| senses(cx).rating(kind));
+    tasks.stateful::<Work>("work").logger(|_, values| assert_eq!(values.len(), 2));
+    tasks.action("fetch", move |cx: &mut Act<Quiet>, kind: i32, mut count: Out<i32>| {
+        count.set(kind);
+        cx.set(alert, !cx.get(alert));
+        cx.send(cx.id(), "order", &[Value::Int(kind)]);
+        senses(&cx.look()).outcome(kind, *cx.world % 8)
+    });
+    let mut crowd = Crowd::new(&tasks.link(&Tree::from_text(TEXT).unwrap()).unwrap());
+    let ids: Vec<_> = (0..150).map(|name| crowd.spawn(name)).collect();
+    crowd.set_interval(ids[3], 4).unwrap();
+
+    let mut play = |frames: std::ops::Range<u32>| {
+        for mut frame in frames {
+            let id = ids[frame as usize % ids.len()];
+            crowd.send(id, "noise", &[Value::Int(2), Value::Entity(Some(Entity(1)))]).unwrap();
+            crowd.set(id, alert, true).unwrap();
+            if frame % 10 == 0 {
+                crowd.restart(id, &mut frame).unwrap();
+            }
+            crowd.tick(&mut frame, 0.1);
+        }
+    };
+    // The queues of events and shared writes grow to fit the busiest tick so far.
+    assert_ne!(allocation_counter::measure(|| play(0..200)).count_total, 0);
+    assert_eq!(allocation_counter::measure(|| play(200..400)).count_total, 0);
+}
