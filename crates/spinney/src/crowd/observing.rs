@@ -15,6 +15,11 @@ impl<G: Game> Crowd<G> {
         self.core.detach(observer)
     }
 
+    /// Whether an observer is attached to this crowd.
+    pub fn is_attached(&self, observer: ObserverId) -> bool {
+        self.core.observers.position(observer).is_ok()
+    }
+
     /// Has an observer told what an agent does, beginning at once with how it stands.
     pub fn observe(&mut self, observer: ObserverId, id: AgentId) -> Result<(), Error> {
         self.core.observe(observer, id)
