@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use heck::ToSnakeCase;
 use spinney_lang::catalogue::Builtin;
 use spinney_lang::functions::Function;
 use spinney_lang::syntax::is_name;
+use unicode_normalization::UnicodeNormalization;
 
 /// Short enough, in characters of four bytes, for a name and for a file's name with a suffix.
 const LONGEST: usize = 56;
@@ -56,15 +56,23 @@ impl Names {
 
 /// `text` in lower case with `_` between its words, less what no name can hold.
 pub fn snake_case(text: &str) -> String {
-    let fits = |c: &char| is_name(&format!("_{c}"));
-    let text: String = text.strip_prefix("m_").unwrap_or(text).chars().take(4 * LONGEST).collect();
-    // Scripts without case have no words to find, and their combining marks must stay.
-    let has_case = text.chars().any(char::is_uppercase);
-    let text = text.replace("2D", "_2d_").replace("3D", "_3d_");
-    let words = if has_case { text.to_snake_case() } else { text };
-    let words: Vec<&str> =
-        words.split(|c| c == '_' || !fits(&c)).filter(|word| !word.is_empty()).collect();
-    words.join("_").chars().take(LONGEST).collect::<String>().trim_end_matches('_').to_owned()
+    // macOS may give a file's name with its accents apart from their letters.
+    let text: String =
+        text.strip_prefix("m_").unwrap_or(text).chars().take(4 * LONGEST).nfc().collect();
+    let chars: Vec<char> = text.replace("2D", "_2d_").replace("3D", "_3d_").chars().collect();
+    let mut lower = String::new();
+    for (at, c) in chars.iter().enumerate() {
+        // The last capital of a run begins a word, as in `AIChase`.
+        let inside_run = at > 0 && chars[at - 1].is_uppercase();
+        if c.is_uppercase() && (!inside_run || chars.get(at + 1).is_some_and(|c| c.is_lowercase()))
+        {
+            lower.push('_');
+        }
+        lower.extend(c.to_lowercase());
+    }
+    let words = lower.split(|c| c == '_' || !is_name(&format!("_{c}")));
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    name.chars().take(LONGEST).collect::<String>().trim_end_matches('_').to_owned()
 }
 
 /// The start of a user's text, on one line, for a message.
