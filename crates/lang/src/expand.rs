@@ -14,13 +14,18 @@ impl Module {
         if let Some(error) = def.missing_default(def.span) {
             return Err(Diagnostics::new(&self.files, vec![error]));
         }
+        Ok(self.expand_open(tree))
+    }
+
+    /// Like [`Self::expand`], but a parameter without a default stands as a variable of the tree.
+    pub(crate) fn expand_open(&self, tree: TreeId) -> Expanded {
         let mut expander = Expander {
             module: self,
             tree: Expanded { nodes: Vec::new(), vars: self.vars.clone() },
             slots: Vec::new(),
         };
         expander.run(tree);
-        Ok(expander.tree)
+        expander.tree
     }
 }
 

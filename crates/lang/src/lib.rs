@@ -17,6 +17,8 @@ mod format;
 pub mod functions;
 pub mod ir;
 pub mod limits;
+#[cfg(feature = "tools")]
+mod lints;
 mod load;
 mod render;
 mod source;
@@ -28,6 +30,8 @@ pub use bundle::{BundledFile, load_bundle};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[cfg(feature = "tools")]
 pub use format::format;
+#[cfg(feature = "tools")]
+pub use lints::{LINTS, lint, lint_imported};
 pub use load::{FileReader, Reader, load, read_source};
 pub use render::printable;
 pub use source::{SourceFile, Span};

@@ -7,6 +7,7 @@ mod expansion;
 mod files;
 mod format;
 mod limits;
+mod lints;
 mod properties;
 mod reference;
 

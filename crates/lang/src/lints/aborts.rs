@@ -1,0 +1,119 @@
+//! An `abort` that does nothing, or more than was meant.
+
+use super::findings::Findings;
+use super::shape::Shape;
+use crate::catalogue::Category;
+use crate::ir::{Abort, NodeId};
+
+pub const WITHOUT_WATCH: &str = "abort_without_watch";
+pub const UNOBSERVED: &str = "unobserved_abort";
+pub const HIDDEN_CONDITION: &str = "hidden_condition";
+pub const LOWER_IN_SEQUENCE: &str = "lower_in_sequence";
+
+pub fn check(shape: &Shape, findings: &mut Findings) {
+    for node in shape.ids() {
+        let Some(abort) = shape.abort(node).filter(|&abort| abort != Abort::None) else { continue };
+        let has_watch = has_watch(shape, node);
+        let hides = hidden_conditions(shape, node, has_watch, findings);
+        findings.judge(WITHOUT_WATCH, shape, (node, !has_watch && !hides), || {
+            let message = format!("`abort: {}` has no condition to watch here", abort.name());
+            (message, "put a condition first in this composite, or remove the `abort`; `chance` is never watched")
+        });
+        if abort == Abort::Lower {
+            unobserved(shape, node, has_watch, findings);
+        }
+        lower_in_sequence(shape, node, findings);
+    }
+}
+
+fn has_watch(shape: &Shape, node: NodeId) -> bool {
+    // An export is observed without `self` too, but it does the guarding that `self` asks for.
+    let guards = |&child: &NodeId| {
+        let facts = &shape.facts[child];
+        (facts.is_watchable || facts.exports) && shape.may_come_early(child)
+    };
+    let facts = &shape.facts[node];
+    facts.exports
+        || (shape.aborts_lower(node) && facts.under_cooldown)
+        || (shape.aborts_self(node) && shape.children(node).iter().any(guards))
+}
+
+fn unobserved(shape: &Shape, node: NodeId, has_watch: bool, findings: &mut Findings) {
+    let is_wrong = has_watch && !shape.facts[node].export_is_observed;
+    findings.judge(UNOBSERVED, shape, (node, is_wrong), || {
+        let (reason, help) = match shape.owner(node) {
+            None => (
+                "there is no branch after this one".to_owned(),
+                "to interrupt this composite's own children, use `abort: self`",
+            ),
+            Some((_, branch)) if !shape.facts[branch].outcomes.ends() => (
+                format!("{} never ends", shape.mention(branch)),
+                "a branch is observed only after it has ended; put the loop around the selector",
+            ),
+            Some((parent, _)) if shape.abort(parent).is_some() => (
+                format!("it is the last child of {}", shape.mention(parent)),
+                "use `abort: self` to interrupt its own children, or give its parent `abort: lower` to reach further out",
+            ),
+            Some((parent, _)) => (
+                format!("{} does not observe its children", shape.mention(parent)),
+                "put the branches under a `selector`, or remove the `abort`",
+            ),
+        };
+        (format!("nothing observes this `abort: lower`, as {reason}"), help)
+    });
+}
+
+/// Looks for a group of conditions among the guards of `outer`. If `outer` has nothing else to
+/// watch, a guarded branch counts too. Says whether there was one.
+fn hidden_conditions(
+    shape: &Shape,
+    outer: NodeId,
+    has_watch: bool,
+    findings: &mut Findings,
+) -> bool {
+    let mut found = false;
+    for &child in shape.children(outer) {
+        let facts = &shape.facts[child];
+        let is_hidden = shape.category(facts.core) == Category::Composite
+            && facts.has_condition
+            && !shape.aborts_lower(facts.core)
+            && (shape.aborts_lower(outer) || shape.may_come_early(child))
+            && (!facts.acts || (!has_watch && shape.is_guarded(facts.core)));
+        if is_hidden {
+            found = true;
+            findings.report_within(HIDDEN_CONDITION, shape, (outer, facts.core), || {
+                let outer = shape.mention(outer);
+                let help = match shape.abort(facts.core) {
+                    Some(Abort::None) => "give the inner composite `abort: lower`, which exports its watches",
+                    Some(_) => "give the inner composite `abort: both`, which also exports its watches",
+                    None => "join them in one `if`, or in a `sequence` or `selector` with `abort: lower`",
+                };
+                (format!("the conditions in here are hidden from the abort of {outer}"), help)
+            });
+        }
+        if facts.acts && shape.is_sequence(outer) {
+            break;
+        }
+    }
+    found
+}
+
+/// A group of conditions alone is exported on purpose, so only a step that acts is reported.
+fn lower_in_sequence(shape: &Shape, node: NodeId, findings: &mut Findings) {
+    let facts = &shape.facts[node];
+    if facts.exports
+        && facts.acts
+        && let Some((parent, step)) = shape.owner(node)
+        && shape.is_sequence(parent)
+        && shape.abort(parent).is_some()
+        && shape.facts[step].lasts_after
+    {
+        findings.report_within(LOWER_IN_SEQUENCE, shape, (parent, node), || {
+            let parent = shape.mention(parent);
+            (
+                format!("once this step is over, its conditions can still cut short the next steps of {parent}"),
+                "use `abort: self`; or wrap the step in a plain `sequence`, which exports nothing",
+            )
+        });
+    }
+}

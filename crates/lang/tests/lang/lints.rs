@@ -1,0 +1,276 @@
+//! Each lint speaks up for its mistake, and is quiet for the correct trees nearest to it.
+
+use spinney_lang::ir::Module;
+use spinney_lang::{LINTS, lint};
+
+use crate::{load, load_files};
+
+const DECLARED: &str = "// allow_file(unused_task, unused_variable, unused_event)
+condition c; condition d; condition sees(out who: entity)
+action a; action b; action attack(who: entity)
+var flag = false; var n = 0; var target: entity; var other: entity; shared var count = 0
+event hit; event kept keep 2
+";
+
+/// Each warning as its lint's name, then the text that it points at.
+fn warnings(module: &Module) -> Vec<String> {
+    Vec::from_iter(lint(module).iter().map(|warning| {
+        let text = &module.files[0].text[warning.span.unwrap().range()];
+        format!("{} {text}", warning.code.unwrap_or("-"))
+    }))
+}
+
+#[track_caller]
+fn file_gives(text: &str, expected: &[&str]) {
+    assert_eq!(warnings(&load(text).unwrap()), expected, "{text}");
+}
+
+#[track_caller]
+fn gives(root: &str, expected: &str) {
+    file_gives(&format!("{DECLARED}tree main {{ {root} }}"), &[expected]);
+}
+
+#[track_caller]
+fn quiet(root: &str) {
+    file_gives(&format!("{DECLARED}tree main {{ {root} }}"), &[]);
+}
+
+#[test]
+fn condition_in_selector() {
+    gives("selector { c; a }", "condition_in_selector c");
+    gives("repeat { selector { if flag; a; b } }", "condition_in_selector if flag");
+    quiet("selector { sequence { c; a }; b }");
+    quiet("sequence { selector { c; a }; b }");
+    quiet("selector { if !flag; a }");
+    quiet("selector(abort: self) { c; a }");
+    quiet("selector { c; d }");
+}
+
+#[test]
+fn abort_without_watch() {
+    gives("sequence(abort: self) { a; b }", "abort_without_watch sequence(abort: self)");
+    gives("sequence(abort: self) { a; c }", "abort_without_watch sequence(abort: self)");
+    gives(
+        "selector { sequence(abort: lower) { chance(0.5); a }; b }",
+        "abort_without_watch sequence(abort: lower)",
+    );
+    quiet("sequence(abort: self) { invert { c }; a }");
+    quiet("selector { cooldown(1) { sequence(abort: lower) { a } }; b }");
+    quiet("selector(abort: self) { cooldown(1) { a }; b }");
+}
+
+#[test]
+fn unobserved_abort() {
+    let branch = "sequence(abort: lower) { c; a }";
+    let warning = "unobserved_abort sequence(abort: lower)";
+    gives(branch, warning);
+    gives(&format!("selector {{ b; {branch} }}"), warning);
+    gives(&format!("parallel {{ {branch}; b }}"), warning);
+    quiet(&format!("selector {{ {branch}; b }}"));
+    quiet(&format!("selector {{ selector(abort: lower) {{ b; {branch} }}; b }}"));
+    quiet(&format!("priority_selector {{ priority(1) {{ b }}; priority(2) {{ {branch} }} }}"));
+    quiet(&format!("utility_selector {{ priority(2) {{ {branch} }}; priority(1) {{ b }} }}"));
+    file_gives(&format!("{DECLARED}tree t {{ repeat {{ {branch} }} }}"), &[warning]);
+}
+
+#[test]
+fn hidden_condition() {
+    gives("sequence(abort: self) { selector { c; d }; a }", "hidden_condition selector");
+    gives("sequence(abort: self) { c; parallel { c; d }; a }", "hidden_condition parallel");
+    gives("selector(abort: self) { sequence { c; a }; b }", "hidden_condition sequence");
+    quiet("sequence(abort: self) { selector(abort: lower) { c; d }; a }");
+    quiet("sequence(abort: self) { c; sequence { d; a }; b }");
+    quiet("sequence(abort: self) { c; a; selector { c; d }; b }");
+}
+
+#[test]
+fn missing_abort() {
+    gives("selector { sequence { c; a }; idle }", "missing_abort sequence");
+    gives(
+        "selector { sequence(abort: self) { c; a }; repeat { b } }",
+        "missing_abort sequence(abort: self)",
+    );
+    quiet("selector { sequence(abort: lower) { c; a }; idle }");
+    quiet("selector { sequence { c; a }; repeat(3) { b } }");
+    quiet("reactive_selector { sequence { c; a }; idle }");
+    quiet("repeat { timeout(5) { selector { sequence { c; a }; idle } } }");
+}
+
+#[test]
+fn action_before_condition() {
+    let branch = |steps| format!("selector {{ sequence(abort: lower) {{ {steps} }}; b }}");
+    gives(&branch("set n = 1; c; a"), "action_before_condition set n = 1");
+    gives(&branch("chance(0.5); c; a"), "action_before_condition chance(0.5)");
+    gives(&branch("defer { reset n }; c; a"), "action_before_condition defer");
+    quiet(&branch("log(1); c; chance(0.5); a"));
+    quiet(&branch("c; a; d; b"));
+    quiet("sequence(abort: self) { a; c; b }");
+}
+
+#[test]
+fn unguarded_retry() {
+    gives("reactive_selector { a; b }", "unguarded_retry a");
+    gives(
+        "reactive_selector { sequence { log(1); set n = 1; c; a }; b }",
+        "unguarded_retry set n = 1",
+    );
+    quiet("reactive_selector { sequence { c; a }; b }");
+    quiet("reactive_selector { cooldown(1, always: true) { a }; b }");
+}
+
+#[test]
+fn lower_in_sequence() {
+    gives(
+        "sequence { sequence(abort: both) { c; a }; b }",
+        "lower_in_sequence sequence(abort: both)",
+    );
+    quiet("sequence { sequence(abort: self) { c; a }; b }");
+    quiet("sequence { sequence(abort: lower) { c; d }; b }");
+    quiet("sequence { sequence(abort: both) { c; a }; set n = 1 }");
+    quiet("sequence { sequence { sequence(abort: both) { c; a } }; b }");
+}
+
+#[test]
+fn wait_in_defer() {
+    gives("sequence { defer { wait(1) }; a }", "wait_in_defer wait(1)");
+    gives("sequence { defer { invert { idle } }; a }", "wait_in_defer idle");
+    gives("sequence { defer { repeat(2) { b } }; a }", "wait_in_defer repeat(2)");
+    quiet("sequence { defer { b; reset n }; wait(1) }");
+}
+
+#[test]
+fn log_label() {
+    gives("log \"x\"", "log_label log");
+    quiet("log(\"x\") \"Say x\"");
+}
+
+#[test]
+fn writes_own_watch() {
+    let branch = |steps| format!("selector {{ sequence(abort: both) {{ {steps} }}; b }}");
+    gives(&branch("if flag; reset flag; a"), "writes_own_watch reset flag");
+    gives(&branch("if flag; defer { reset flag }; a"), "writes_own_watch reset flag");
+    quiet(&branch("if flag; a; reset flag"));
+    quiet(&branch("if n > 0; repeat { sequence { set n = n - 1; a } }"));
+    quiet("selector { sequence(abort: lower) { if flag; reset flag; a }; b }");
+}
+
+#[test]
+fn contested_out() {
+    let tree =
+        |first| format!("selector {{ sequence(abort: lower) {{ {first} }}; attack(target) }}");
+    gives(&tree("sees(target); c; a"), "contested_out sees(target)");
+    gives(&tree("sees(target); cooldown(1) { a }"), "contested_out sees(target)");
+    quiet(&tree("sees(other); c; attack(other)"));
+    quiet(&tree("c; sees(target); a"));
+    quiet("selector { sequence { sees(target); c; a }; attack(target) }");
+}
+
+#[test]
+fn unreachable_node() {
+    gives("sequence { repeat { a }; b; a }", "unreachable_node b");
+    gives("sequence { return_failure { a }; b }", "unreachable_node b");
+    gives("selector { sequence { wait(1); log(1) }; b }", "unreachable_node b");
+    quiet("sequence { repeat(2) { a }; b }");
+    quiet("selector { timeout(1) { idle }; repeat(stop_on_failure: true) { a }; b }");
+    quiet("sequence { race { idle; a }; b }");
+}
+
+#[test]
+fn unobserved_event() {
+    gives(
+        "repeat { selector { sequence { received(hit); a }; b } }",
+        "unobserved_event received(hit)",
+    );
+    gives("repeat { sequence { a; received(hit); b } }", "unobserved_event received(hit)");
+    quiet("selector { sequence(abort: lower) { received(hit); a }; b }");
+    quiet("repeat { selector { sequence { received(kept); a }; b } }");
+    quiet("sequence { a; until_success { received(hit) }; b }");
+    quiet("reactive_selector { sequence { received(hit); a }; b }");
+}
+
+#[test]
+fn shared_update() {
+    gives("set count = max(count, n)", "shared_update set count = max(count, n)");
+    quiet("sequence { set count = n; set n = n + 1 }");
+}
+
+#[test]
+fn unused_definitions() {
+    file_gives(
+        "var v = 1\nevent e\nquery q -> int\ntree t { var w = 1; var v = 2; repeat { wait(v) } }\ntree u { idle }",
+        &[
+            "unused_variable v",
+            "unused_event e",
+            "unused_task q",
+            "unused_variable w",
+            "unused_tree u",
+        ],
+    );
+    file_gives(
+        "var v = 1\nevent e\nquery q -> int\naction a
+         tree t { repeat { sequence { set v = q(); send(e); disabled a; u } } }
+         tree u { wait(1) }\ntree tested { idle }\ntest \"t\" on tested { expect status idle }",
+        &[],
+    );
+}
+
+#[test]
+fn a_library_is_quiet() {
+    file_gives("action a\nvar v = 1\nevent e", &[]);
+    file_gives("action a\naction b\ntree first { a }\ntree second { b }", &[]);
+    file_gives(
+        "action spare; action a; condition c; event e
+         tree react { sequence(abort: lower) { received(e); a } }
+         tree ensure { selector { c; a } }
+         tree pause(seconds: float) { wait(seconds) }",
+        &[],
+    );
+}
+
+#[test]
+fn a_subtree_is_judged_by_all_its_uses_and_reported_once() {
+    let text = |root| {
+        format!("{DECLARED}tree main {{ {root} }}\ntree s {{ sequence(abort: lower) {{ c; a }} }}")
+    };
+    file_gives(&text("selector { s; b; s }"), &[]);
+    file_gives(&text("parallel { s; s }"), &["unobserved_abort sequence(abort: lower)"]);
+}
+
+#[test]
+fn a_misused_import_is_reported_where_it_is_used() {
+    let main = "import \"lib.bt\"\ntree main { sequence { defer { pause }; idle } }";
+    let library = "tree pause { sequence { log \"x\"; wait(1) } }";
+    let module = load_files(&[("main.bt", main), ("lib.bt", library)]).unwrap();
+    assert_eq!(warnings(&module), ["wait_in_defer pause"]);
+}
+
+#[test]
+fn a_comment_allows_a_lint_on_one_line() {
+    let text = "\u{feff}// allow(unused_task)\r
+action spare\r
+tree t { sequence {\r
+    log \"a\" // allow(log_label): on this line\r
+    log() \"b\"\r
+    // allow(wait_in_defer, log_label)\r
+    /* and more */\r
+    log \"c\"\r
+    // allow(log_lable)\r
+} }";
+    file_gives(text, &["log_label log()", "- // allow(log_lable)"]);
+}
+
+#[test]
+fn a_wide_tree_gives_a_bounded_list() {
+    let branch =
+        "sequence(abort: lower) { sees(target); received(hit); log \"x\"; attack(target) }\n";
+    let text = format!("{DECLARED}tree main {{ selector {{ {} }} }}", branch.repeat(2_000));
+    assert_eq!(lint(&load(text).unwrap()).len(), spinney_lang::limits::DIAGNOSTICS);
+}
+
+#[test]
+fn the_manual_has_every_lint() {
+    let manual = include_str!("../../../../docs/lints.md");
+    for name in LINTS {
+        assert!(manual.contains(&format!("| `{name}` |")), "{name}");
+    }
+}
