@@ -53,6 +53,10 @@ pub mod internal {
     pub use crate::view::View;
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/cli.md")]
+struct Manual;
+
 /// Runs the tests of a file. Those of its imports are not run.
 pub fn run_file(path: impl AsRef<Path>) -> Result<Report, LoadError> {
     run(&path.as_ref().to_string_lossy(), &mut FileReader)

@@ -266,6 +266,7 @@ impl Teller<'_> {
 
     fn heading(&mut self, text: &str) {
         (self.print)(text);
+        (self.print)(&paint(DIM, "Each node shows its latest status; » marks what is new."));
         self.after_outline = true;
     }
 

@@ -1,8 +1,10 @@
 //! The subcommands. Each is a file with its `Args` and its `run`, and has three lines here.
 
 mod check;
+mod completions;
 mod fmt;
 mod import;
+mod new;
 mod run;
 mod test;
 
@@ -10,21 +12,25 @@ use crate::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    New(new::Args),
     Run(run::Args),
     Test(test::Args),
     Check(check::Args),
     Fmt(fmt::Args),
     Import(import::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Exit {
         match self {
+            Self::New(args) => new::run(args),
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Import(args) => import::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod check;
 mod fmt;
+mod grammar;
 mod import;
+mod new;
 mod test;
 
 use std::fs;

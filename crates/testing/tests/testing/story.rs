@@ -23,6 +23,7 @@ fn tell(text: &str, test: Option<&str>, ticks: Option<u64>) -> (String, bool) {
 #[test]
 fn the_first_test_is_told_where_something_changed() {
     let expected = r#"Tree guard, test "flees"
+Each node shows its latest status; » marks what is new.
 
 tick 1 (0.1 s)
   » ● running  selector
