@@ -1,0 +1,226 @@
+//! From the engine's observations of one crowd to the format's events.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use spinney::observe::{self, AgentState, Happening, Observation, Observer};
+use spinney::{AgentId, Tree, Value};
+
+use crate::Recorder;
+use crate::format::{Cause, Change, Event, Identity, State, Stored, Writer};
+use crate::model::Model;
+use crate::recorder::Store;
+use crate::track::Track;
+
+pub fn nanos(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// Gives each slot of each crowd a number: its own index, unless another crowd's slot has that.
+#[derive(Default)]
+pub struct Numbering {
+    of_slot: HashMap<(Arc<str>, usize), usize>,
+    /// For each number, its lives so far, and whether one is going on.
+    uses: BTreeMap<usize, (usize, bool)>,
+}
+
+impl Numbering {
+    fn claim(&mut self, crowd: &Arc<str>, id: AgentId) -> Identity {
+        let key = (crowd.clone(), id.index());
+        // The number is in use if two crowds have one name.
+        let known = self.of_slot.get(&key).copied().filter(|number| !self.uses[number].1);
+        let agent = known.unwrap_or_else(|| match self.uses.last_key_value() {
+            Some((highest, _)) if self.uses.contains_key(&id.index()) => highest + 1,
+            _ => id.index(),
+        });
+        self.of_slot.insert(key, agent);
+        let uses = self.uses.entry(agent).or_default();
+        *uses = (uses.0 + 1, true);
+        Identity { agent, ordinal: uses.0, crowd: crowd.clone(), id: id.to_bits() }
+    }
+
+    pub fn release(&mut self, agent: usize) {
+        self.uses.entry(agent).or_default().1 = false;
+    }
+}
+
+/// The observer of one crowd.
+pub struct Tap {
+    recorder: Recorder,
+    crowd: RecordedCrowd,
+}
+
+struct RecordedCrowd {
+    name: Arc<str>,
+    /// The crowd's tree, once it is known.
+    model: Option<Arc<Model>>,
+    lives: BTreeMap<AgentId, usize>,
+}
+
+impl Tap {
+    pub fn new(recorder: Recorder, name: &str) -> Self {
+        let crowd = RecordedCrowd { name: name.into(), model: None, lives: BTreeMap::new() };
+        Self { recorder, crowd }
+    }
+}
+
+impl Observer for Tap {
+    fn notice(&mut self, observations: &[Observation]) {
+        let store = &mut *self.recorder.lock();
+        // What happens in a call without a tick counts toward the next one.
+        let ticked = observations.iter().any(|it| matches!(it.what, Happening::Tick { .. }));
+        for observation in observations {
+            let tick = observation.ticks.saturating_add(u64::from(!ticked));
+            self.crowd.notice(store, observation, tick);
+        }
+        for run in observations.chunk_by(|a, b| a.agent == b.agent) {
+            self.crowd.lives.get(&run[0].agent).into_iter().for_each(|&life| store.pass_on(life));
+        }
+        store.settle(ticked);
+    }
+}
+
+impl Drop for Tap {
+    fn drop(&mut self) {
+        let mut store = self.recorder.lock();
+        self.crowd.lives.values().for_each(|&life| store.end(life));
+    }
+}
+
+impl RecordedCrowd {
+    fn notice(&mut self, store: &mut Store, observation: &Observation, tick: u64) {
+        let Observation { agent, what, .. } = observation;
+        if let Happening::Joined(state) = what {
+            return self.join(store, *agent, state, tick);
+        }
+        let Some(&life) = self.lives.get(agent) else { return };
+        let Some(track) = store.track(life) else { return };
+        let ticks = tick.saturating_sub(track.state.tick);
+        let Some(event) = self.event(store, track, what, ticks) else { return };
+        if ticks > 0 && !matches!(event, Event::Tick { .. }) {
+            store.push(life, &Event::Before { ticks });
+        }
+        if let Happening::Reloaded { state, moved, .. } = what {
+            self.reload(store, life, state, moved);
+        }
+        store.push(life, &event);
+        if matches!(event, Event::Left) {
+            self.lives.remove(agent);
+            store.end(life);
+        }
+    }
+
+    fn join(&mut self, store: &mut Store, id: AgentId, agent: &AgentState, tick: u64) {
+        let model = self.model(&agent.tree);
+        // Joining again means that the agent was loaded from a snapshot.
+        if let Some(&life) = self.lives.get(&id) {
+            let is_unchanged = |track: &Track| {
+                Arc::ptr_eq(track.model(), &model)
+                    && track.state.tick <= tick
+                    && track.state.agrees_with(agent)
+            };
+            if store.track(life).is_some_and(is_unchanged) {
+                return;
+            }
+            store.push(life, &Event::Left);
+            store.end(life);
+        }
+        let (identity, state) =
+            (store.numbering.claim(&self.name, id), State::joined(&model, agent, tick));
+        self.lives.insert(id, store.begin(identity, model, state));
+    }
+
+    fn reload(
+        &mut self,
+        store: &mut Store,
+        life: usize,
+        agent: &AgentState,
+        moved: &[Option<usize>],
+    ) {
+        let Some(track) = store.track(life) else { return };
+        let is_first = self.model.as_ref().is_some_and(|model| !model.is_of(&agent.tree));
+        let (old, new) = (track.model(), self.model(&agent.tree));
+        let state = track.state.reloaded(old, &new, agent, moved);
+        store.rebase(life, new, state, if is_first { old.bytes() } else { 0 });
+    }
+
+    fn model(&mut self, tree: &Tree) -> Arc<Model> {
+        self.model.take_if(|model| !model.is_of(tree));
+        self.model.get_or_insert_with(|| Arc::new(Model::new(tree.clone()))).clone()
+    }
+
+    /// `None` for a write that changes nothing, and for what this version of the format lacks.
+    fn event(&self, store: &Store, track: &Track, what: &Happening, ticks: u64) -> Option<Event> {
+        let stored = |values: &[Value]| values.iter().cloned().map(Stored).collect();
+        Some(match *what {
+            Happening::Tick { time, .. } => {
+                Event::Tick { ticks, nanos: nanos(time).saturating_sub(track.state.time) }
+            }
+            Happening::Started(node) => Event::Started(node),
+            Happening::Succeeded(node) => Event::Succeeded(node),
+            Happening::Failed(node) => Event::Failed(node),
+            Happening::Aborted { node, cause, .. } => Event::Aborted(node, cause_of(cause)?),
+            Happening::Scored { node, score, .. } => Event::Scored(node, score),
+            Happening::WatchChanged { child, node, change, .. } => {
+                Event::WatchChanged { child, node, change: change_of(change)? }
+            }
+            Happening::Retrying { child, .. } => Event::Retrying(child),
+            Happening::Refused { node, left, .. } => Event::Refused(node, left.map(nanos)),
+            Happening::CleaningUp(node) => Event::CleaningUp(node),
+            Happening::Written { var, ref value, writer, .. } => {
+                track.state.vars.get(var).filter(|known| !known.value.is(value))?;
+                Event::Written(var, Stored(value.clone()), self.writer(store, writer)?)
+            }
+            Happening::Delivered { ref event, ref fields, .. } => {
+                let events = &track.model().module().events;
+                Event::Delivered(events.iter().position(|it| *it.name == **event)?, stored(fields))
+            }
+            Happening::Logged { node, ref values, .. } => Event::Logged(node, stored(values)),
+            Happening::Stopped => Event::Stopped,
+            Happening::Restarted => Event::Restarted,
+            Happening::Paused(paused) => Event::Paused(paused),
+            Happening::Reloaded { .. } => Event::Reloaded,
+            Happening::Left => Event::Left,
+            _ => return None,
+        })
+    }
+
+    fn writer(&self, store: &Store, writer: observe::Writer) -> Option<Writer> {
+        Some(match writer {
+            observe::Writer::Game => Writer::Game,
+            observe::Writer::Node(node) => Writer::Node(node),
+            observe::Writer::PutBack(node) => Writer::PutBack(node),
+            observe::Writer::Agent(id) => {
+                let track = self.lives.get(&id).and_then(|&life| store.track(life));
+                track.map_or(Writer::Slot(id.index()), |track| Writer::Agent(track.identity.agent))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn cause_of(cause: observe::Cause) -> Option<Cause> {
+    Some(match cause {
+        observe::Cause::Displaced { composite, winner, .. } => {
+            Cause::Displaced { composite, winner }
+        }
+        observe::Cause::Node(node) => Cause::Node(node),
+        observe::Cause::Stop => Cause::Stop,
+        observe::Cause::Restart => Cause::Restart,
+        observe::Cause::Despawn => Cause::Despawn,
+        observe::Cause::Reload => Cause::Reload,
+        observe::Cause::Restore => Cause::Restore,
+        _ => return None,
+    })
+}
+
+fn change_of(change: observe::Change) -> Option<Change> {
+    Some(match change {
+        observe::Change::ToSuccess => Change::ToSuccess,
+        observe::Change::ToFailure => Change::ToFailure,
+        observe::Change::OtherEntity => Change::OtherEntity,
+        observe::Change::Edited => Change::Edited,
+        _ => return None,
+    })
+}

@@ -1,0 +1,224 @@
+//! Why a node was aborted, told at the instant of the abort.
+
+use spinney_lang::catalogue::{Builtin, Category};
+
+use super::Telling;
+use super::words::{abort_setting, before, on, value};
+use crate::format::{Cause, Change, Input, Status, Writer};
+use crate::{Abort, Reason};
+
+impl Telling<'_> {
+    pub(super) fn abort(&mut self, victim: usize) {
+        let (state, model, tick) = (self.state, self.model, self.state.tick);
+        let Some(cause) = state.node(victim).cause else { return self.abort_in_brief(victim) };
+        let Abort { reason, watch, .. } = Abort::new(model, state, victim, cause);
+        let aborted = format!("{} was aborted {}", model.title(victim), on(tick));
+        match cause {
+            Cause::Displaced { composite, winner } if reason == Reason::Outscored => {
+                let text = format!("{aborted}: {} outscored it.", model.branch_title(winner));
+                self.say(reason, winner, tick, text);
+                self.scores(composite);
+                self.flips(winner);
+            }
+            Cause::Displaced { composite, winner } => {
+                match watch {
+                    Some(watch) => {
+                        let (guard, change) = (self.guard(watch, winner), self.change(watch));
+                        self.say(reason, watch, tick, format!("{aborted} by {guard}: {change}."));
+                        self.changed_inputs(watch);
+                    }
+                    None => {
+                        let (title, by) = (model.branch_title(winner), model.title(composite));
+                        let text =
+                            format!("{aborted} by {title}, which {by} retries on every tick.");
+                        self.say(reason, winner, tick, text);
+                        self.flips(winner);
+                    }
+                }
+                self.scores(composite);
+            }
+            Cause::Node(above) => self.cut_short(aborted, above, reason),
+            _ => self.abort_in_brief(victim),
+        }
+    }
+
+    /// All that is known once the tick of the abort is gone.
+    pub(super) fn abort_in_brief(&mut self, victim: usize) {
+        let (model, run) = (self.model, self.state.node(victim));
+        let by_game = |verb| format!("{}: the game {verb} the agent", before(run.ended));
+        let how = match run.cause {
+            Some(Cause::Displaced { winner, .. }) => {
+                format!("{} by {}", on(run.ended), model.branch_title(winner))
+            }
+            Some(Cause::Node(above)) => format!("{} by {}", on(run.ended), model.title(above)),
+            Some(Cause::Stop) => by_game("stopped"),
+            Some(Cause::Restart) => by_game("restarted"),
+            Some(Cause::Despawn) => by_game("despawned"),
+            Some(Cause::Restore) => by_game("loaded a snapshot in place of"),
+            Some(Cause::Reload) => {
+                format!("{}: a reload removed or moved it, or a node above it", before(run.ended))
+            }
+            None => format!("{} by a node that an edit has removed", on(run.ended)),
+        };
+        let reason = run
+            .cause
+            .map_or(Reason::Reloaded, |it| Abort::new(model, self.state, victim, it).reason);
+        self.say(reason, victim, run.ended, format!("{} was aborted {how}.", model.title(victim)));
+    }
+
+    fn cut_short(&mut self, aborted: String, above: usize, reason: Reason) {
+        let (state, model, tick) = (self.state, self.model, self.state.tick);
+        let by = format!("{aborted} by {}", model.title(above));
+        let has_just_ended = |child: &usize| {
+            let run = state.node(*child);
+            run.ended == tick && matches!(run.status, Status::Success | Status::Failure)
+        };
+        let earlier = model.children(above).iter().copied();
+        match model.builtin(above) {
+            Some(Builtin::Timeout) => {
+                self.say(reason, above, tick, format!("{by}: its time was up."))
+            }
+            Some(Builtin::Defer) => {
+                self.say(reason, above, tick, format!("{by}: clean-up doesn't wait for anything."));
+            }
+            builtin => {
+                // A parallel ticks no child after the one that decides it.
+                let decider = match builtin {
+                    Some(Builtin::ReactiveSequence) => earlier
+                        .take_while(|&it| state.node(it).status != Status::Aborted)
+                        .find(|&it| state.node(it).status != Status::Success),
+                    _ => earlier.rev().find(has_just_ended),
+                };
+                let Some(decider) = decider else {
+                    return self.say(reason, above, tick, format!("{by}."));
+                };
+                let how = match state.node(decider).status {
+                    Status::Success => "succeeded",
+                    Status::Running => "started again, and is running",
+                    _ => "failed",
+                };
+                self.say(
+                    reason,
+                    decider,
+                    tick,
+                    format!("{by}: {} {how}.", model.branch_title(decider)),
+                );
+                if !self.flips(decider) && model.category(model.face(decider)).has_children() {
+                    self.failure(decider);
+                }
+            }
+        }
+    }
+
+    /// The composite whose `abort` put `watch` in view, with that setting.
+    pub(super) fn guard(&self, watch: usize, winner: usize) -> String {
+        let model = self.model;
+        let is_composite = |&node: &usize| model.category(node) == Category::Composite;
+        let Some(guard) = model.upward(watch).find(is_composite) else {
+            return model.title(winner);
+        };
+        let wrappers =
+            model.upward(guard).skip(1).take_while(|node| !is_composite(node) && *node > 0);
+        let face = match model.nodes()[guard].label {
+            Some(_) => guard,
+            None => model.face(wrappers.last().unwrap_or(guard)),
+        };
+        let setting = model.abort(guard).map(|abort| format!(" ({})", abort_setting(abort)));
+        model.title(face) + &setting.unwrap_or_default()
+    }
+
+    /// The latest change of a watch, as a clause.
+    pub(super) fn change(&self, watch: usize) -> String {
+        let (model, title) = (self.model, self.model.title(watch));
+        let change = self.state.node(watch).shift.as_ref().map_or(Change::Edited, |it| it.change);
+        match (change, model.builtin(watch), model.event(watch)) {
+            (Change::Edited, ..) => format!("a reload added {title}, or changed its branch"),
+            (Change::OtherEntity, ..) => format!("{title} found another entity"),
+            (Change::ToSuccess, _, Some(event)) => {
+                format!("the event {} arrived", self.delivery(event))
+            }
+            (_, Some(Builtin::Cooldown), _) => format!("{title} ran out"),
+            (Change::ToSuccess, Some(Builtin::If), _) => format!("{title} went from false to true"),
+            (Change::ToFailure, Some(Builtin::If), _) => format!("{title} went from true to false"),
+            (Change::ToSuccess, ..) => format!("{title} went from failure to success"),
+            (Change::ToFailure, ..) => format!("{title} went from success to failure"),
+        }
+    }
+
+    /// What lies behind the latest change of a watch.
+    pub(super) fn changed_inputs(&mut self, watch: usize) {
+        let Some(shift) = &self.state.node(watch).shift else { return };
+        if shift.change == Change::OtherEntity {
+            // The retry's `out` values are put back while the loser is aborted, so only the old one shows.
+            for var in self.model.outs(watch).filter(|_| shift.tick == self.state.tick) {
+                let now = &self.state.vars[var];
+                if now.write.is_some_and(|write| write.writer == Writer::PutBack(watch)) {
+                    let text =
+                        format!("`{}` was {}.", self.model.var_name(var), value(&now.value.0));
+                    self.detail(Reason::Variable, watch, shift.tick, text);
+                }
+            }
+        } else if !self.changes(&shift.inputs)
+            && self.model.asks_the_game(watch)
+            && self.model.builtin(watch) == Some(Builtin::If)
+        {
+            let text = "None of its variables changed: the game's answer or the time did.";
+            self.detail(Reason::Variable, watch, shift.tick, text.to_owned());
+        }
+    }
+
+    /// Names each variable that differs, and its writer. Gives whether any does.
+    pub(super) fn changes(&mut self, inputs: &[Input]) -> bool {
+        let changed: Vec<_> =
+            inputs.iter().filter(|input| !input.old.is(&input.new.value.0)).collect();
+        for Input { var, old, new } in &changed {
+            let (name, old, now) = (self.model.var_name(*var), value(&old.0), value(&new.value.0));
+            let (tick, writer) = new.write.map_or((0, Writer::Removed), |it| (it.tick, it.writer));
+            let (node, who) = match writer {
+                Writer::Game => (None, format!("the game {}", before(tick))),
+                Writer::Reload => (None, format!("a reload {}", before(tick))),
+                Writer::Node(node) => {
+                    (Some(node), format!("{} {}", self.model.title(node), on(tick)))
+                }
+                Writer::PutBack(node) => {
+                    (Some(node), format!("undoing {} {}", self.model.title(node), on(tick)))
+                }
+                Writer::Agent(agent) => (None, format!("agent {agent} {}", on(tick))),
+                Writer::Slot(slot) => (None, format!("the agent in slot {slot} {}", on(tick))),
+                Writer::Removed => (None, format!("a node that an edit has removed {}", on(tick))),
+            };
+            let text = format!("`{name}` went from {old} to {now}, written by {who}.");
+            self.detail(Reason::Variable, node, tick, text);
+        }
+        !changed.is_empty()
+    }
+
+    /// Names the conditions beneath `branch` that changed their results on this tick. Gives whether
+    /// there are any.
+    fn flips(&mut self, branch: usize) -> bool {
+        let (state, model) = (self.state, self.model);
+        let beneath = state.nodes.range(branch..);
+        let beneath = beneath.take_while(|&(&node, _)| model.upward(node).any(|it| it == branch));
+        let flipped =
+            beneath.filter(|(_, run)| run.shift.as_ref().is_some_and(|it| it.tick == state.tick));
+        let flipped: Vec<_> = flipped.map(|(&node, _)| node).take(super::MOST_LISTED).collect();
+        for &node in &flipped {
+            self.detail(Reason::Condition, node, state.tick, format!("{}.", self.change(node)));
+            self.changed_inputs(node);
+        }
+        !flipped.is_empty()
+    }
+
+    /// An event's name, with the fields of its latest delivery.
+    pub(super) fn delivery(&self, event: usize) -> String {
+        let declared = &self.model.module().events[event];
+        let values = self.state.deliveries.get(&event).map_or(&[][..], |(_, fields)| fields);
+        let fields = declared.fields.iter().zip(values);
+        let fields: Vec<_> =
+            fields.map(|(field, it)| format!("{}: {}", field.name, value(&it.0))).collect();
+        match fields[..] {
+            [] => format!("`{}`", declared.name),
+            _ => format!("`{}({})`", declared.name, fields.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! From an agent's state to sentences.
+//!
+//! Each file adds one kind of reasoning to [`Telling`], which looks at one instant. What needs an
+//! earlier instant, such as the cause of an abort, replays the life to it.
+
+mod aborts;
+mod choice;
+mod endings;
+mod observing;
+mod why_not;
+pub mod words;
+
+use std::ptr;
+
+use self::words::{MOST_LISTED, before, on, sentence, since};
+use crate::format::{Event, State, Status};
+use crate::model::Model;
+use crate::{Answer, Moment, Place, Reason, Statement};
+
+/// Adds statements about one instant to an answer.
+struct Telling<'a> {
+    model: &'a Model,
+    state: &'a State,
+    /// Whether `model` is the tree of the moment that was asked about.
+    is_current: bool,
+    said: &'a mut Vec<Statement>,
+}
+
+impl<'a> Telling<'a> {
+    fn new(
+        moment: &Moment,
+        model: &'a Model,
+        state: &'a State,
+        said: &'a mut Vec<Statement>,
+    ) -> Self {
+        Self { model, state, is_current: ptr::eq(model, &*moment.model), said }
+    }
+
+    fn at_end(moment: &'a Moment, said: &'a mut Vec<Statement>) -> Self {
+        Self::new(moment, &moment.model, &moment.state, said)
+    }
+
+    fn say(&mut self, reason: Reason, node: impl Into<Option<usize>>, tick: u64, text: String) {
+        self.add(reason, node.into(), tick, text, false);
+    }
+
+    fn detail(&mut self, reason: Reason, node: impl Into<Option<usize>>, tick: u64, text: String) {
+        self.add(reason, node.into(), tick, text, true);
+    }
+
+    /// Leaves out a detail that was given already, as parallel actions share most of their reasons.
+    fn add(&mut self, reason: Reason, node: Option<usize>, tick: u64, text: String, detail: bool) {
+        let place = node.map(|node| Place::of(self.model, node));
+        let (node, tick) = (node.filter(|_| self.is_current), Some(tick).filter(|&tick| tick > 0));
+        let statement = Statement { reason, text: sentence(text), detail, tick, node, place };
+        if !(detail && self.said.contains(&statement)) {
+            self.said.push(statement);
+        }
+    }
+
+    fn omitted(&mut self, count: usize, what: &str) {
+        if count > MOST_LISTED {
+            let text = format!("{what} left out: {}.", count - MOST_LISTED);
+            self.detail(Reason::Omitted, None, 0, text);
+        }
+    }
+
+    /// Whether `child` has run since its parent last started.
+    fn has_run(&self, child: usize) -> bool {
+        let state = self.state.node(child);
+        let parent_order = self.model.parent(child).map_or(0, |it| self.state.node(it).order);
+        state.status != Status::Idle && state.order >= parent_order
+    }
+
+    /// The children that have run since `node` last started, in the order of their latest starts.
+    fn children_run(&self, node: usize) -> Vec<usize> {
+        let mut children = self.model.children(node).to_vec();
+        children.retain(|&child| self.has_run(child));
+        children.sort_by_key(|&child| self.state.node(child).order);
+        children
+    }
+
+    fn running_child(&self, node: usize) -> Option<usize> {
+        self.model.children(node).iter().copied().find(|&child| self.state.is_running(child))
+    }
+
+    fn running(&mut self, node: usize) {
+        let (title, started) = (self.model.title(node), self.state.node(node).started);
+        let text = match started {
+            _ if started == self.state.tick => format!("{title} started {}", on(started)),
+            _ => format!("{title} has been running {}", since(started)),
+        };
+        let is_between_passes =
+            !self.model.children(node).is_empty() && self.running_child(node).is_none();
+        let end = if is_between_passes { ", and goes on with the next tick." } else { "." };
+        self.say(Reason::Running, node, started, text + end);
+    }
+
+    /// Says why the agent doesn't tick, if it doesn't.
+    fn agent(&mut self) {
+        let State { status, status_tick: tick, paused, left, .. } = *self.state;
+        let until = "and does nothing until the game restarts it";
+        let (reason, text) = match status {
+            _ if left => {
+                let text = "The agent is gone, or is no longer recorded.".to_owned();
+                return self.say(Reason::Game, None, self.state.tick, text);
+            }
+            Status::Success => {
+                (Reason::Succeeded, format!("The agent succeeded {}, {until}.", on(tick)))
+            }
+            Status::Failure => (Reason::Failed, format!("The agent failed {}, {until}.", on(tick))),
+            Status::Aborted => {
+                (Reason::Game, format!("The agent was stopped {}, {until}.", before(tick)))
+            }
+            Status::Idle if paused.is_none() => {
+                (Reason::NotStarted, "The agent has not had its first tick.".to_owned())
+            }
+            Status::Idle | Status::Running | Status::Ended => {
+                let Some(tick) = paused else { return };
+                let text = format!("The game paused the agent {}.", before(tick));
+                return self.say(Reason::Game, None, tick, text);
+            }
+        };
+        self.say(reason, None, tick, text);
+    }
+
+    /// Tells of an event that is worth a statement of its own.
+    fn happening(&mut self, event: &Event) {
+        let tick = self.state.tick;
+        match *event {
+            Event::Succeeded(node) | Event::Failed(node) => {
+                self.ending(node);
+                if self.state.node(node).started == tick {
+                    self.choice(node);
+                }
+            }
+            Event::Delivered(event, _) => {
+                let text =
+                    format!("The event {} was delivered {}.", self.delivery(event), on(tick));
+                self.say(Reason::Event, None, tick, text);
+            }
+            Event::Restarted => {
+                self.say(
+                    Reason::Game,
+                    None,
+                    tick,
+                    format!("The game restarted the agent {}.", before(tick)),
+                );
+            }
+            Event::Reloaded => {
+                self.say(
+                    Reason::Reloaded,
+                    None,
+                    tick,
+                    format!("The tree was reloaded {}.", before(tick)),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn tick(moment: &Moment) -> Answer {
+    let (mut statements, mut others, mut aborts, mut happenings) = (Vec::new(), Vec::new(), 0, 0);
+    moment.life.replay(moment.tick(), |model, state, event, abort| {
+        let is_news = match *event {
+            Event::Succeeded(node) | Event::Failed(node) => model.is_leaf_action(node),
+            _ => matches!(event, Event::Delivered(..) | Event::Restarted | Event::Reloaded),
+        };
+        aborts += usize::from(abort.is_some());
+        happenings += usize::from(is_news);
+        if let Some(abort) = abort.filter(|_| aborts <= MOST_LISTED) {
+            Telling::new(moment, model, state, &mut statements).abort(abort.node);
+        } else if is_news && happenings <= MOST_LISTED {
+            Telling::new(moment, model, state, &mut others).happening(event);
+        }
+    });
+    Telling::at_end(moment, &mut statements).omitted(aborts, "Aborts");
+    statements.append(&mut others);
+
+    let mut telling = Telling::at_end(moment, &mut statements);
+    telling.omitted(happenings, "Ends and events");
+    telling.agent();
+    if moment.state.status == Status::Failure && moment.state.status_tick == moment.tick() {
+        telling.culprits(0);
+    }
+    let mut innermost: Vec<_> = moment.state.nodes.keys().copied().collect();
+    innermost
+        .retain(|&node| moment.state.is_running(node) && telling.running_child(node).is_none());
+    for &node in innermost.iter().take(MOST_LISTED) {
+        telling.running(node);
+        telling.choice(node);
+        // A loop between passes: the pass that just ended tells what it is doing.
+        telling.children_run(node).last().into_iter().for_each(|&pass| telling.failure(pass));
+    }
+    telling.omitted(innermost.len(), "Running nodes");
+    Answer { statements }
+}
+
+pub fn node(moment: &Moment, node: usize) -> Answer {
+    let (mut statements, state) = (Vec::new(), moment.state.node(node));
+    let mut telling = Telling::at_end(moment, &mut statements);
+    if state.status == Status::Running {
+        telling.running(node);
+        telling.choice(node);
+        telling.agent();
+    } else if state.status != Status::Idle && state.ended == moment.tick() {
+        last_run(moment, node, &mut statements, true);
+    } else {
+        telling.why_not(node);
+        if matches!(state.status, Status::Aborted) {
+            last_run(moment, node, &mut statements, false);
+        }
+    }
+    Answer { statements }
+}
+
+/// Tells how a node's latest run ended, as things stood at that instant if the life still holds it.
+fn last_run(moment: &Moment, node: usize, said: &mut Vec<Statement>, with_choice: bool) {
+    let run = moment.state.node(node);
+    let tell = |mut telling: Telling| match run.status {
+        Status::Aborted => telling.abort(node),
+        _ => {
+            telling.ending(node);
+            if with_choice {
+                telling.choice(node);
+            }
+        }
+    };
+    let mut is_told = false;
+    if moment.life.ticks().contains(&run.ended) {
+        moment.life.replay(run.ended, |model, state, event, _| {
+            if let Event::Succeeded(ended) | Event::Failed(ended) | Event::Aborted(ended, _) =
+                *event
+                && ended == node
+                && ptr::eq(model, &*moment.model)
+                && state.node(ended).order == run.order
+                && !std::mem::replace(&mut is_told, true)
+            {
+                tell(Telling::new(moment, model, state, said));
+            }
+        });
+    }
+    if !is_told {
+        let mut telling = Telling::at_end(moment, said);
+        if run.status == Status::Aborted { telling.abort_in_brief(node) } else { tell(telling) }
+    }
+}

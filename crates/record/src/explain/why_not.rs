@@ -1,0 +1,206 @@
+//! Why a node is not running: finding where the way from the root to it turned off.
+
+use spinney_lang::catalogue::{Builtin, Category};
+use spinney_lang::ir::{Arg, ExprKind};
+
+use super::Telling;
+use super::endings::verb;
+use super::words::{on, since};
+use crate::Reason;
+use crate::format::Status;
+
+impl Telling<'_> {
+    pub(super) fn why_not(&mut self, target: usize) {
+        let (model, state) = (self.model, self.state);
+        let mut path: Vec<_> =
+            model.upward(target).take_while(|&it| !state.is_running(it)).collect();
+        path.reverse();
+        let not_running = format!("{} is not running", model.title(target));
+        let Some(above) = model.parent(path[0]) else {
+            self.say(Reason::NotStarted, target, 0, format!("{not_running}, as the agent is not."));
+            self.agent();
+            if matches!(state.status, Status::Success | Status::Failure) {
+                self.last_attempt(&path, &not_running);
+            }
+            return;
+        };
+        match self.running_child(above) {
+            Some(running) if self.is_still_to_come(above, path[0], running) => {
+                self.preferred(above, running, path[0], &not_running);
+            }
+            _ if self.has_run(path[0]) => self.last_attempt(&path, &not_running),
+            _ if state.node(above).started == 0 => {
+                let text = format!("{not_running}: {} went past it {}.", model.title(above), on(0));
+                self.say(Reason::Omitted, above, 0, text);
+            }
+            _ => {
+                let text = format!("{not_running}: {} has not come to it.", model.title(above));
+                self.say(Reason::Waiting, above, 0, text);
+            }
+        }
+        self.agent();
+    }
+
+    /// Whether `composite` would come to `branch` only after its `running` child.
+    fn is_still_to_come(&self, composite: usize, branch: usize, running: usize) -> bool {
+        let model = self.model;
+        let has_ended = self.has_run(branch) && self.state.node(branch).status != Status::Aborted;
+        match model.builtin(composite) {
+            Some(Builtin::UtilitySelector) => {
+                !(has_ended && self.comes_before(composite, branch, running) && self.is_out(branch))
+            }
+            _ if model.is_shuffled(composite) => !has_ended,
+            _ if model.selects(composite) || model.is_sequence(composite) => {
+                self.comes_before(composite, running, branch)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a utility selector's child has failed, and none of its watches has changed since.
+    fn is_out(&self, branch: usize) -> bool {
+        let run = self.state.node(branch);
+        run.trigger.is_none_or(|(_, tick)| tick <= run.started)
+    }
+
+    /// `composite` put `other` before `branch`, and `other` is running or ended the composite.
+    fn preferred(&mut self, composite: usize, other: usize, branch: usize, not_running: &str) {
+        let (model, run) = (self.model, self.state.node(other));
+        let (title, is_running) = (model.branch_title(other), run.status == Status::Running);
+        let (tick, does) = match is_running {
+            true => (run.started, format!("has been running {}", since(run.started))),
+            false => (run.ended, format!("{} {}", verb(run.status).1, on(run.ended))),
+        };
+        let (reason, why) = if model.is_shuffled(composite) {
+            (
+                Reason::Shuffled,
+                format!("{} drew {title} first, which {does}", model.title(composite)),
+            )
+        } else if model.is_sequence(composite) {
+            (Reason::Waiting, format!("an earlier step, {title}, {does}"))
+        } else if !model.is_scored(composite) {
+            (Reason::HigherBranch, format!("a higher branch, {title}, {does}"))
+        } else if self.comes_before(composite, other, branch) {
+            let score = |node| self.state.node(node).score.map(|(score, _)| score);
+            let how = if score(other) == score(branch) {
+                "it ties with the earlier"
+            } else {
+                "it is outscored by"
+            };
+            (Reason::Outscored, format!("{how} {title}, which {does}"))
+        } else {
+            (
+                Reason::Outscored,
+                format!(
+                    "it scores no less than {title}, but {}",
+                    self.hindrance(composite, other, branch)
+                ),
+            )
+        };
+        self.say(reason, model.face(other), tick, format!("{not_running}: {why}."));
+        self.scores(composite);
+        if model.builtin(composite) == Some(Builtin::PrioritySelector) && is_running {
+            let text = format!(
+                "{} reads scores only when it starts; a utility_selector reads them on every tick.",
+                model.title(composite)
+            );
+            self.detail(Reason::Scores, composite, 0, text);
+        }
+        if is_running && model.selects(composite) {
+            self.takeover(other);
+        }
+    }
+
+    /// What keeps a utility selector's `running` child in place against a `better` one.
+    fn hindrance(&self, selector: usize, running: usize, better: usize) -> String {
+        let is_off = |node: usize, index: usize| match self.model.nodes()[node].args.get(index) {
+            Some(Arg::Value(expr)) => {
+                matches!(expr.kind, ExprKind::Bool(false))
+                    || matches!(expr.kind, ExprKind::Float(it) if it == 0.0)
+            }
+            _ => true,
+        };
+        let score = |node| self.state.node(node).score.map(|(score, _)| score);
+        let by_margin = format!("not by more than the `margin` of {}", self.model.title(selector));
+        match (is_off(running, 1), is_off(selector, 0)) {
+            _ if score(running) == score(better) => {
+                "a tie keeps the branch that is running".to_owned()
+            }
+            (true, _) => by_margin,
+            (false, true) => "that branch has `hold`".to_owned(),
+            (false, false) => format!("that branch has `hold`, or it leads but {by_margin}"),
+        }
+    }
+
+    /// `path[0]` has run, and ended. Follows that run toward the target, which is last in `path`.
+    fn last_attempt(&mut self, path: &[usize], not_running: &str) {
+        let (model, state) = (self.model, self.state);
+        let reached = 1 + path[1..].iter().take_while(|&&node| self.has_run(node)).count();
+        let (last, run) = (path[reached - 1], state.node(path[reached - 1]));
+        let next = path.get(reached).copied();
+        let mut earlier = self.children_run(last);
+        earlier.retain(|&child| {
+            next.is_some_and(|next| model.is_shuffled(last) || self.comes_before(last, child, next))
+        });
+        let winner = earlier.iter().copied().rfind(|&it| state.node(it).status == Status::Success);
+
+        match (next, run.status) {
+            (None, Status::Aborted) => {
+                self.say(
+                    Reason::NotStarted,
+                    last,
+                    run.ended,
+                    format!("{not_running}: it was aborted, and has not started again."),
+                );
+            }
+            (None, Status::Success) => {
+                self.say(
+                    Reason::Succeeded,
+                    last,
+                    run.ended,
+                    format!(
+                        "{not_running}: it succeeded {}, and has not started again.",
+                        on(run.ended)
+                    ),
+                );
+                self.observation(last);
+            }
+            (Some(_), Status::Aborted) => {
+                let text = format!(
+                    "{not_running}: {} was aborted {}, before it came to it.",
+                    model.title(last),
+                    on(run.ended)
+                );
+                self.say(Reason::CutShort, last, run.ended, text);
+            }
+            (Some(next), Status::Success)
+                if model.selects(last)
+                    && let Some(winner) = winner =>
+            {
+                self.preferred(last, winner, next, not_running);
+                self.find_culprits(winner).into_iter().for_each(|it| self.stale(it));
+            }
+            _ => self.blame(last, not_running),
+        }
+        if let Some(above) = model.parent(path[0]).filter(|&it| self.running_child(it).is_none()) {
+            let text = format!("{} begins its next pass on the next tick.", model.title(above));
+            if model.category(above) == Category::Decorator {
+                self.detail(Reason::Waiting, above, 0, text);
+            }
+        }
+    }
+
+    /// Names what ended `branch`, and whether anything watches for it to change.
+    fn blame(&mut self, branch: usize, not_running: &str) {
+        let culprits = self.find_culprits(branch);
+        for (index, &culprit) in culprits.iter().enumerate() {
+            let ((reason, clause), tick) = (self.result(culprit), self.state.node(culprit).ended);
+            if index == 0 {
+                self.say(reason, culprit, tick, format!("{not_running}: {clause}."));
+            } else {
+                self.say(reason, culprit, tick, format!("Also, {clause}."));
+            }
+            self.observation(culprit);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Version 1 of the file format. `docs/why.md` describes it.
+//!
+//! The types in this folder are written with `postcard`, so the order of their fields and variants
+//! is the format. They are apart from the engine's types, which are free to change.
+
+mod event;
+mod read;
+mod state;
+mod value;
+mod write;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::event::{Cause, Change, Event, Writer};
+pub use self::read::{MOST_BYTES, read};
+pub use self::state::{Input, NodeState, Refusal, Shift, State, Status, VarState, Write};
+pub use self::value::Stored;
+pub use self::write::{FileSink, append, to_bytes};
+
+/// As in PNG, these bytes show up a transfer that changed line ends or dropped the high bit.
+const MAGIC: &[u8; 12] = b"\x89SPINREC\r\n\x1a\n";
+const VERSION: u32 = 1;
+
+/// One item of a frame.
+#[derive(Serialize, Deserialize)]
+enum Entry {
+    /// The next tree. Trees are numbered from 0.
+    Tree(Source),
+    /// The next life, which is numbered likewise, and how it stands.
+    Life { identity: Identity, tree: usize, state: Box<State> },
+    /// How a life stands after a reload.
+    Rebase { life: usize, tree: usize, state: Box<State> },
+    /// This many bytes of a life's [`Event`]s follow the entry.
+    Events { life: usize, bytes: usize },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Source {
+    pub tree: String,
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SourceFile {
+    pub path: String,
+    pub text: String,
+    pub imports: Vec<u32>,
+}
+
+/// Whose life it is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    pub agent: usize,
+    pub ordinal: usize,
+    pub crowd: std::sync::Arc<str>,
+    /// The bits of its `AgentId`.
+    pub id: u64,
+}

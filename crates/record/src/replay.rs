@@ -1,0 +1,157 @@
+//! Moving an agent's state on by one event. The recorder and the reader both do it this way.
+
+use spinney_lang::catalogue::Category;
+
+use crate::Abort;
+use crate::format::{
+    Cause, Change, Event, Input, NodeState, Refusal, Shift, State, Status, VarState, Write,
+};
+use crate::model::Model;
+
+impl State {
+    /// Gives the abort that the event is, unless a child's abort has told of it already.
+    pub fn apply(&mut self, model: &Model, event: &Event) -> Option<Abort> {
+        let tick = self.tick;
+        match *event {
+            Event::Tick { ticks, nanos } => {
+                self.tick = tick.saturating_add(ticks);
+                self.time = self.time.saturating_add(nanos);
+            }
+            Event::Before { ticks } => self.tick = tick.saturating_add(ticks),
+            Event::Started(node) => self.start(node),
+            Event::Succeeded(node) => self.end(model, node, Status::Success),
+            Event::Failed(node) => self.end(model, node, Status::Failure),
+            Event::Aborted(node, cause) => return self.abort(model, node, cause),
+            Event::Scored(node, score) => self.entry(node).score = Some((score, tick)),
+            Event::WatchChanged { child, node, change } => {
+                self.entry(child).trigger = Some((node, tick));
+                self.shift(node, change);
+            }
+            Event::Retrying(child) => {
+                // The start that follows tells a retry by this.
+                let state = self.entry(child);
+                (state.retried, state.status) = (true, Status::Idle);
+            }
+            Event::Refused(node, left) => {
+                let until = left.map(|left| self.time.saturating_add(left));
+                self.entry(node).refusal =
+                    Some(if left.is_some() { Refusal::Cooldown(until) } else { Refusal::Limit });
+            }
+            Event::Written(var, ref value, writer) => {
+                self.vars[var] =
+                    VarState { value: value.clone(), write: Some(Write { tick, writer }) };
+            }
+            Event::Delivered(event, ref fields) => {
+                self.deliveries.insert(event, (tick, fields.clone()));
+            }
+            Event::Stopped => self.set_status(Status::Aborted),
+            Event::Restarted => self.set_status(Status::Idle),
+            Event::Paused(paused) => self.paused = paused.then_some(tick),
+            Event::Left => self.left = true,
+            Event::CleaningUp(_) | Event::Logged(..) | Event::Reloaded => {}
+        }
+        None
+    }
+
+    pub fn node(&self, node: usize) -> &NodeState {
+        static IDLE: NodeState = NodeState {
+            status: Status::Idle,
+            order: 0,
+            started: 0,
+            ended: 0,
+            retried: false,
+            cause: None,
+            refusal: None,
+            score: None,
+            trigger: None,
+            held: None,
+            inputs: Vec::new(),
+            shift: None,
+        };
+        self.nodes.get(&node).unwrap_or(&IDLE)
+    }
+
+    pub fn entry(&mut self, node: usize) -> &mut NodeState {
+        self.nodes.entry(node).or_default()
+    }
+
+    pub fn is_running(&self, node: usize) -> bool {
+        self.node(node).status == Status::Running
+    }
+
+    /// The watch whose change led to the latest run of `branch`.
+    pub fn watch_behind(&self, branch: usize) -> Option<usize> {
+        let state = self.node(branch);
+        let trigger = state.trigger.filter(|&(_, tick)| state.retried && tick == state.started);
+        trigger.map(|(watch, _)| watch)
+    }
+
+    /// The variables that an `if` read, then and now.
+    pub fn inputs(&self, node: usize) -> Vec<Input> {
+        let then = self.node(node).inputs.iter().cloned();
+        then.map(|(var, old)| Input { var, old, new: self.vars[var].clone() }).collect()
+    }
+
+    /// Roughly the memory that a copy costs. Copies share strings and lists.
+    pub fn bytes(&self) -> usize {
+        // A map's leaves are about two thirds full, and conditions hold their inputs on the heap.
+        self.nodes.len() * 2 * size_of::<NodeState>()
+            + size_of_val(&self.vars[..])
+            + self.deliveries.len() * size_of::<VarState>()
+    }
+
+    fn set_status(&mut self, status: Status) {
+        (self.status, self.status_tick) = (status, self.tick);
+    }
+
+    fn start(&mut self, node: usize) {
+        self.starts = self.starts.saturating_add(1);
+        let (order, tick, state) = (self.starts, self.tick, self.entry(node));
+        state.retried &= state.status == Status::Idle;
+        (state.status, state.order, state.started) = (Status::Running, order, tick);
+        (state.cause, state.refusal) = (None, None);
+        if node == 0 {
+            self.set_status(Status::Running);
+        }
+    }
+
+    fn end(&mut self, model: &Model, node: usize, status: Status) {
+        let (tick, state) = (self.tick, self.entry(node));
+        (state.status, state.ended, state.cause) = (status, tick, None);
+        if model.category(node) == Category::Condition {
+            self.hold(model, node, status == Status::Success);
+        } else if node == 0 {
+            self.set_status(status);
+        }
+    }
+
+    /// Notes a condition's result, and what it was found from.
+    pub fn hold(&mut self, model: &Model, node: usize, result: bool) {
+        let state = self.node(node);
+        let change = if result { Change::ToSuccess } else { Change::ToFailure };
+        let is_noted = |shift: &Shift| (shift.tick, shift.change) == (self.tick, change);
+        if state.held == Some(!result) && !state.shift.as_deref().is_some_and(is_noted) {
+            self.shift(node, change);
+        }
+        let state = self.nodes.entry(node).or_default();
+        state.held = Some(result);
+        state.inputs.clear();
+        let values = model.inputs(node).iter().map(|&var| (var, self.vars[var].value.clone()));
+        state.inputs.extend(values);
+    }
+
+    fn shift(&mut self, node: usize, change: Change) {
+        let shift = Shift { tick: self.tick, change, inputs: self.inputs(node) };
+        self.entry(node).shift = Some(Box::new(shift));
+    }
+
+    fn abort(&mut self, model: &Model, node: usize, cause: Cause) -> Option<Abort> {
+        let (tick, state) = (self.tick, self.entry(node));
+        (state.status, state.ended) = (Status::Aborted, tick);
+        let is_innermost = state.cause.replace(cause) != Some(cause);
+        if let Some(parent) = model.parent(node).filter(|&parent| self.is_running(parent)) {
+            self.entry(parent).cause = Some(cause);
+        }
+        is_innermost.then(|| Abort::new(model, self, node, cause))
+    }
+}

@@ -1,0 +1,65 @@
+//! The ring buffer: the newest chunks of all lives that fit in a number of bytes.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use crate::Life;
+use crate::format::Identity;
+use crate::track::{Chunk, Track};
+
+pub struct Ring {
+    capacity: usize,
+    used: usize,
+    /// For each chunk, oldest first: its life, and the bytes that it is counted as.
+    queue: VecDeque<(usize, usize)>,
+    lives: BTreeMap<usize, Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    chunks: VecDeque<Arc<Chunk>>,
+    /// Once the life is over: whose it was, its last tick, and whether the agent left.
+    ending: Option<(Identity, u64, bool)>,
+}
+
+impl Ring {
+    pub fn new(capacity: usize) -> Self {
+        Self { capacity, used: 0, queue: VecDeque::new(), lives: BTreeMap::new() }
+    }
+
+    /// Takes a chunk, and drops the oldest until the rest fit. `extra` is other memory that the
+    /// chunk keeps alive.
+    pub fn add(&mut self, life: usize, chunk: Arc<Chunk>, extra: usize) {
+        let bytes = chunk.memory() + extra;
+        self.lives.entry(life).or_default().chunks.push_back(chunk);
+        self.queue.push_back((life, bytes));
+        self.used += bytes;
+        while self.used > self.capacity
+            && let Some((life, bytes)) = self.queue.pop_front()
+        {
+            self.used -= bytes;
+            let kept = self.lives.entry(life).or_default();
+            kept.chunks.pop_front();
+            if kept.chunks.is_empty() {
+                self.lives.remove(&life);
+            }
+        }
+    }
+
+    pub fn end(&mut self, life: usize, track: Track) {
+        let ending = (track.identity.clone(), track.last(), track.state.left);
+        self.lives.entry(life).or_default().ending = Some(ending);
+        self.add(life, track.into_chunk(), 0);
+    }
+
+    /// The lives that are over, and those of `tracks`, in the order in which they began.
+    pub fn lives(&self, tracks: &BTreeMap<usize, Track>) -> Vec<Life> {
+        let chunks = |life| self.lives.get(life).map_or(Vec::new(), |it| it.chunks.clone().into());
+        let over = self.lives.iter().filter_map(|(life, kept)| {
+            let (identity, last, left) = kept.ending.clone()?;
+            Some((life, Life::new(identity, chunks(life), last, left)))
+        });
+        let going_on = tracks.iter().map(|(life, track)| (life, track.life(chunks(life))));
+        over.chain(going_on).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+}
