@@ -1,5 +1,97 @@
 // Generated from the Rust types by `UPDATE_MESSAGES=1 cargo test -p spinney-studio --lib`.
 
+export type AbortMark = { tick: number, text: string, };
+
+export type AbortView = { tick: number, 
+/**
+ * The condition that changed, or else the node that won.
+ */
+cause: number, 
+/**
+ * The innermost node that was aborted.
+ */
+victim: number, why: Array<Sentence>, };
+
+export type AgentView = { slot: Slot, 
+/**
+ * Nothing while the slot is empty.
+ */
+status: StatusView | null, branch: string | null, };
+
+/**
+ * Asks for what doesn't move on the map.
+ */
+export type Backdrop = Record<symbol, never>;
+
+export type Breakpoint = { node: number, on: Trigger, 
+/**
+ * The index of a slot. Without one, any agent that is recorded.
+ */
+only: number | null, };
+
+export type ChangeFile = { file: string, 
+/**
+ * That of the document which the user saw.
+ */
+revision: number, change: FileChange, };
+
+export type Changed = { document: EditedFile, 
+/**
+ * The node to select.
+ */
+focus: number | null, 
+/**
+ * Why the change was not made.
+ */
+refusal: string | null, };
+
+/**
+ * The file on disk is no longer what was loaded.
+ */
+export type Conflict = { message: string, 
+/**
+ * What is there now, if it can be loaded.
+ */
+theirs: string | null, };
+
+export type Control = { "do": "pause" } | { "do": "resume" } | { "do": "step" } | { "do": "breakpoints", crowd: string, breakpoints: Array<Breakpoint>, } | { "do": "set", slot: Slot, name: string, value: string, } | { "do": "click", at: [number, number], };
+
+export type Declared = { kind: "import" | "variable" | "event" | "query" | "condition" | "action" | "tree" | "test", name: string, 
+/**
+ * Its text, without a body.
+ */
+head: string, 
+/**
+ * For a tree and its variables, the tree's index in `nodes`.
+ */
+tree: number | null, variable: DeclaredVariable | null, };
+
+/**
+ * A part that is not written is empty.
+ */
+export type DeclaredVariable = { shared: boolean, ty: string, value: string, };
+
+/**
+ * A range is two offsets in `text`, in UTF-16 units.
+ */
+export type EditedFile = { file: string, revision: number, stamp: string, 
+/**
+ * With LF line ends, whatever the file has.
+ */
+text: string, unsaved: boolean, canUndo: boolean, canRedo: boolean, conflict: Conflict | null, 
+/**
+ * Each tree, then its nodes in written order. Edits name a node by its index here.
+ */
+nodes: Array<WrittenNode>, problems: Array<SourceProblem>, palette: Array<PaletteItem>, declarations: Array<Declared>, 
+/**
+ * The file-level variables and the events, with those of imports.
+ */
+variables: Array<string>, events: Array<string>, highlights: Array<[number, number, string]>, };
+
+export type FileChange = { "edit": TreeEdit } | { "type": Array<Typed> } | "undo" | "redo" | "save" | "keepMine" | "loadTheirs";
+
+export type FileList = { files: Array<string>, unsaved: Array<string>, canAdd: boolean, };
+
 export type Greeting = { title: string, 
 /**
  * The page's tabs, the first of which opens.
@@ -11,6 +103,296 @@ modes: Array<string>, };
  */
 export type Hello = Record<symbol, never>;
 
+export type KindView = "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup";
+
+export type ListFiles = Record<symbol, never>;
+
+/**
+ * The outcome of an order.
+ */
+export type LiveNotice = { 
+/**
+ * Counts the notices, so that the page shows each once.
+ */
+number: number, text: string, is_error: boolean, };
+
+export type LiveView = { paused: boolean, 
+/**
+ * The game has not called the link lately.
+ */
+silent: boolean, stop: Stop | null, 
+/**
+ * Those of the slot's crowd.
+ */
+breakpoints: Array<Breakpoint>, 
+/**
+ * How many agents the slot's crowd has, recorded or not.
+ */
+agents: number, 
+/**
+ * The slot's variables, if they may have changed since its last tick.
+ */
+values: Array<string> | null, notice: LiveNotice | null, picture: Picture | null, 
+/**
+ * Changes with the backdrop, and is 0 while there is none.
+ */
+backdrop: number, hint: string, };
+
+/**
+ * Asks for all that changes from one tick to the next.
+ */
+export type Look = { 
+/**
+ * Without one, the first.
+ */
+slot: Slot | null, 
+/**
+ * Without one, the latest.
+ */
+tick: number | null, 
+/**
+ * The node to explain. Without one, the whole agent.
+ */
+node: number | null, 
+/**
+ * The stamp of the tree that the page has.
+ */
+tree: string | null, };
+
+export type MomentView = { 
+/**
+ * The agent's clock.
+ */
+seconds: number, 
+/**
+ * By node.
+ */
+statuses: Array<StatusView>, 
+/**
+ * By node: the tick on which it got its status.
+ */
+since: Array<number | null>, 
+/**
+ * As text, since JSON has no NaN.
+ */
+scores: Array<[number, string]>, 
+/**
+ * By variable, as a tree would write them.
+ */
+values: Array<string>, };
+
+export type NodeField = { name: string, kind: "value" | "out" | "abort" | "event" | "several", ty: string | null, required: boolean, default: string | null, 
+/**
+ * Empty if it is left out.
+ */
+value: string, };
+
+export type NodeView = { parent: number | null, kind: KindView, name: string, label: string | null, 
+/**
+ * As written, without `abort:`.
+ */
+args: string, abort: string | null, observed: boolean, 
+/**
+ * `FILE:LINE:COLUMN`
+ */
+place: string, };
+
+/**
+ * Opens a file, or a new one, and looks for changes on disk. There is no reply if the document
+ * still has the given `stamp`.
+ */
+export type OpenFile = { file: string, stamp: string | null, };
+
+export type PaletteItem = { name: string, group: "composite" | "decorator" | "action" | "condition" | "subtree", doc: string, 
+/**
+ * The text of a new node.
+ */
+template: string, 
+/**
+ * The file that defines a subtree.
+ */
+file: string | null, };
+
+/**
+ * One frame's shapes. It is cheap to clone.
+ */
+export type Picture = Array<ShapeView>;
+
+export type Play = { file: string, script: PlayScript, };
+
+/**
+ * Something that the game would decide.
+ */
+export type PlayInput = { kind: "condition" | "action" | "query" | "variable" | "event", name: string, 
+/**
+ * Empty for a query that is not mocked, and for an event.
+ */
+value: string, 
+/**
+ * A task's `out` parameters, or an event's fields.
+ */
+parts: Array<PlayPart>, };
+
+export type PlayMark = { node: number, status: "idle" | "running" | "success" | "failure" | "aborted", 
+/**
+ * Whether its status is from an earlier run of a node above it.
+ */
+faded: boolean, score: string | null, };
+
+export type PlayPart = { name: string, ty: string, 
+/**
+ * Empty if none is stored.
+ */
+value: string, };
+
+export type PlayScript = { "kind": "test", index: number, ticks: number | null, } | { "kind": "hand", tree: string, steps: Array<string>, };
+
+export type PlayState = { 
+/**
+ * That of the document whose nodes `marks` and `aborts` index.
+ */
+revision: number, tree: string, ticks: number, status: string, marks: Array<PlayMark>, 
+/**
+ * From cause to victim.
+ */
+aborts: Array<[number, number]>, inputs: Array<PlayInput>, 
+/**
+ * A test's steps. By hand, those of a test that expects what happened.
+ */
+steps: Array<string>, 
+/**
+ * How many of a test's steps were played; with a failure, the last of them failed.
+ */
+played: number, failure: string | null, };
+
+export type Roster = { agents: Array<AgentView>, 
+/**
+ * How many more were recorded.
+ */
+unlisted: number, aborts: Array<AbortMark>, 
+/**
+ * How long the slot's latest tick lasted.
+ */
+tick_seconds: number | null, };
+
+/**
+ * One statement of an explanation.
+ */
+export type Sentence = { text: string, 
+/**
+ * It backs the one before.
+ */
+detail: boolean, tick: number | null, node: number | null, place: string | null, };
+
+export type ShapeForm = { "kind": "circle", at: [number, number], radius: number, } | { "kind": "line", from: [number, number], to: [number, number], } | { "kind": "polygon", points: Array<[number, number]>, } | { "kind": "text", at: [number, number], text: string, };
+
+export type ShapeView = { form: ShapeForm, fill: [number, number, number, number] | null, stroke: [number, number, number, number] | null, dashed: boolean, slot: Slot | null, };
+
+export type Sight = { slot: Slot, 
+/**
+ * The slot's first known tick, and its crowd's last.
+ */
+first: number, last: number, tick: number, 
+/**
+ * Whether the slot was empty on that tick. The rest then shows how its last agent left.
+ */
+gone: boolean, 
+/**
+ * Left out if the page has it.
+ */
+tree: TreeView | null, moment: MomentView, aborts: Array<AbortView>, why: Array<Sentence>, };
+
+/**
+ * A slot of a crowd. Unlike an id, it goes on to the agent that is spawned there next.
+ */
+export type Slot = { crowd: string, index: number, };
+
+export type SourceProblem = { severity: "error" | "warning", message: string, help: string | null, 
+/**
+ * `FILE:LINE:COLUMN`.
+ */
+place: string, 
+/**
+ * Unless it is in another file.
+ */
+range: [number, number] | null, node: number | null, };
+
+export type StatusView = "idle" | "running" | "success" | "failure" | "aborted";
+
+/**
+ * Says that the page is still open. The server holds it for a while, so the page needs no timer,
+ * which a browser would slow down in a hidden tab.
+ */
+export type Stay = Record<symbol, never>;
+
+export type Stop = { slot: Slot, node: number, on: Trigger, tick: number, };
+
+export type Survey = { 
+/**
+ * Whose timeline.
+ */
+slot: Slot | null, 
+/**
+ * Without one, the latest.
+ */
+tick: number | null, };
+
+/**
+ * `spinney_lang::edit::Edit`, which says what each does.
+ */
+export type TreeEdit = { "kind": "insert", parent: number, index: number, text: string, } | { "kind": "move", node: number, parent: number, index: number, } | { "kind": "wrap", node: number, name: string, } | { "kind": "unwrap", node: number, } | { "kind": "replace", node: number, name: string, } | { "kind": "duplicate", node: number, } | { "kind": "delete", node: number, } | { "kind": "cut", node: number, } | { "kind": "disable", node: number, disabled: boolean, } | { "kind": "label", node: number, label: string, } | { "kind": "setField", node: number, field: number, value: string, } | { "kind": "extract", node: number, name: string, } | { "kind": "declare", text: string, tree: number | null, } | { "kind": "redeclare", declaration: number, text: string, } | { "kind": "undeclare", declaration: number, };
+
+/**
+ * Nodes and variables are at their indexes in [`Tree::nodes`] and [`Tree::vars`].
+ */
+export type TreeView = { 
+/**
+ * Differs when the text does.
+ */
+stamp: string, nodes: Array<NodeView>, vars: Array<VarView>, };
+
+export type Trigger = "start" | "abort";
+
+/**
+ * A change that was typed, at offsets in the page's text from before any of its batch.
+ */
+export type Typed = { from: number, to: number, insert: string, };
+
+export type VarView = { name: string, type: string, shared: boolean, 
+/**
+ * The use of a tree that it belongs to, unless it is a file-level variable.
+ */
+node: number | null, };
+
+export type View = { live: LiveView | null, 
+/**
+ * Nothing until the slot has had an agent.
+ */
+sight: Sight | null, };
+
+export type WrittenNode = { parent: number | null, kind: "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown", name: string, label: string | null, 
+/**
+ * Its arguments but `abort`, on one line.
+ */
+args: string, disabled: boolean, head: [number, number], 
+/**
+ * All of it, with its comments.
+ */
+extent: [number, number], 
+/**
+ * What those comments say.
+ */
+note: string, fields: Array<NodeField>, };
+
 export type Calls = {
   "hello": { request: Hello; reply: Greeting };
+  "debug/look": { request: Look; reply: View };
+  "debug/survey": { request: Survey; reply: Roster };
+  "debug/backdrop": { request: Backdrop; reply: Picture };
+  "debug/control": { request: Control; reply: null };
+  "debug/stay": { request: Stay; reply: null };
+  "edit/files": { request: ListFiles; reply: FileList };
+  "edit/open": { request: OpenFile; reply: EditedFile | null };
+  "edit/change": { request: ChangeFile; reply: Changed };
+  "edit/play": { request: Play; reply: PlayState };
 };

@@ -40,7 +40,7 @@ export function usePolling(step: () => Promise<void>, intervalMs: number): void 
   const latestStep = useEffectEvent(step);
   useEffect(() => {
     let stopped = false;
-    const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
+    const sleep = (ms: number) => ms > 0 && new Promise((wake) => setTimeout(wake, ms));
     (async () => {
       while (!stopped) {
         await Promise.all([latestStep().catch(() => sleep(RETRY_MS)), sleep(intervalMs)]);

@@ -7,9 +7,16 @@ use std::{env, fs};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::server::{Call, Hello};
+use crate::{debug, link};
 
 fn every_call(messages: &mut Messages) {
     messages.call::<Hello>();
+    messages.call::<debug::Look>();
+    messages.call::<debug::Survey>();
+    messages.call::<debug::Backdrop>();
+    messages.call::<link::Control>();
+    messages.call::<link::Stay>();
+    crate::edit::every_call(messages);
 }
 
 pub struct Messages {

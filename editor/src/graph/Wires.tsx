@@ -1,24 +1,27 @@
 import { ViewportPortal } from "@xyflow/react";
 import { useId, useMemo } from "react";
 import { CARD_HEIGHT } from "./cardSize";
-import { type Box, INDENT, type Layout } from "./layout";
+import { type Box, INDENT, type Layout, LEVEL, RAIL } from "./layout";
 import { type Arrow, type Marks, titleOf } from "./model";
 
 const CORNER = 5;
 
+/** The line that a newspaper column hangs on. */
+const railOf = (child: Box) => child.x - RAIL + 8;
+
 /** The path from a parent to its child. */
 function wire(parent: Box, child: Box): string {
   const top = parent.y + CARD_HEIGHT;
-  if (child.stacked) {
-    const y = child.y + CARD_HEIGHT / 2;
-    return `M${child.x - INDENT / 2} ${top}V${y - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${child.x}`;
-  }
+  const intoSide = `V${child.y + CARD_HEIGHT / 2 - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${child.x}`;
+  if (child.stacked && !child.ordinal) return `M${child.x - INDENT / 2} ${top}${intoSide}`;
+
   const from = parent.x + parent.width / 2;
-  const to = child.x + child.width / 2;
-  if (Math.abs(to - from) < 2 * CORNER) return `M${to} ${top}V${child.y}`;
+  const to = child.ordinal ? railOf(child) : child.x + child.width / 2;
+  const end = child.ordinal ? intoSide : `V${child.y}`;
+  if (Math.abs(to - from) < 2 * CORNER) return `M${to} ${top}${end}`;
   const turn = Math.sign(to - from) * CORNER;
-  const bus = (top + child.y) / 2;
-  return `M${from} ${top}V${bus - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${to - turn}q${turn} 0 ${turn} ${CORNER}V${child.y}`;
+  const bus = top + (LEVEL - CARD_HEIGHT) / 2;
+  return `M${from} ${top}V${bus - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${to - turn}q${turn} 0 ${turn} ${CORNER}${end}`;
 }
 
 /** A curve between the facing sides of two cards, or around the right of both if they line up. */
@@ -57,6 +60,19 @@ export function Wires({ layout, marks, arrows }: WiresProps) {
       <svg className="wires" aria-hidden="true">
         <path d={all} />
         <path className="wire-running" d={running.map(({ path }) => path).join("")} />
+        {[...layout.boxes.values()]
+          .filter((box) => box.ordinal)
+          .map((box) => (
+            <g
+              key={box.node.id}
+              className="ordinal"
+              data-status={marks.get(box.node.id)?.status}
+              transform={`translate(${railOf(box)} ${box.y + CARD_HEIGHT / 2})`}
+            >
+              <circle r={8} />
+              <text>{box.ordinal}</text>
+            </g>
+          ))}
       </svg>
       <svg className="arrows">
         <title>Aborts</title>

@@ -10,6 +10,8 @@ export interface Box {
   width: number;
   /** Whether it is listed under its parent, and not set beside its siblings. */
   stacked: boolean;
+  /** Its place among its siblings, from 1, if they are set in columns like a newspaper's. */
+  ordinal?: number;
 }
 
 export interface Layout {
@@ -18,9 +20,12 @@ export interface Layout {
   height: number;
 }
 
-const LEVEL = CARD_HEIGHT + 22;
-const ROW = CARD_HEIGHT + 5;
-export const INDENT = 14;
+export const LEVEL = CARD_HEIGHT + 18;
+const ROW = CARD_HEIGHT + 4;
+export const INDENT = 12;
+/** The room for the numbered rail at the left of a newspaper column. */
+export const RAIL = 22;
+const BETWEEN_STACKS = 10;
 const GAP = 12;
 
 /** A laptop's graph pane. A fixed size keeps the layout from changing with the window. */
@@ -32,12 +37,27 @@ type Children = (node: GraphNode) => readonly GraphNode[];
 interface Column {
   cards: Box[];
   width: number;
+  height: number;
   children: Column[];
 }
 
+/** How tightly a tree is set. */
+interface Setting {
+  /** How many more nodes with several children may spread them out, on the way down. */
+  forks: number;
+  /** Sibling stacks share a column up to this height; with 0 each has its own. */
+  columnHeight: number;
+}
+
+/** Newspaper columns are tried only for trees that they could make readable. */
+const NEWSPAPER_CARDS = 200;
+const COLUMN_HEIGHTS = [0, 300, 380, 460, 540, 620, 700, 860];
+/** A tighter setting is harder to read, so it must let the tree be drawn this much larger. */
+const GAIN = 1.05;
+
 /**
- * Lays a tree out from the top down. When `compact`, the levels from some depth on are stacked
- * under their parents: the depth that lets the tree be drawn largest.
+ * Lays a tree out from the top down. When `compact`, and the tree would not fit otherwise, its
+ * lower levels are stacked under their parents, in the way that lets it be drawn largest.
  */
 export function layOut(
   outline: Outline,
@@ -51,22 +71,28 @@ export function layOut(
       .descendants()
       .map(({ data }) => [data, cardWidth(data)]),
   );
-  const stackedFrom = (depth: number) => place(columnOf(root, depth, children, widths));
+  const set = (setting: Setting) => place(columnOf(root, setting, children, widths));
   const zoom = ({ width, height }: Layout) => Math.min(1, PANE.width / width, PANE.height / height);
 
-  let best = stackedFrom(Infinity);
-  if (!compact || zoom(best) === 1) return best;
-  for (const depth of [4, 3, 2, 1]) {
-    const layout = stackedFrom(depth);
-    if (zoom(layout) > zoom(best)) best = layout;
+  let best = set({ forks: Infinity, columnHeight: 0 });
+  for (const columnHeight of widths.size <= NEWSPAPER_CARDS ? COLUMN_HEIGHTS : [0]) {
+    for (const forks of [4, 3, 2, 1]) {
+      if (!compact || zoom(best) * GAIN >= 1) return best;
+      const layout = set({ forks, columnHeight });
+      if (zoom(layout) > zoom(best) * GAIN) best = layout;
+    }
   }
   return best;
 }
 
-/** `forks` is how many more nodes with several children may spread them out, on the way down. */
+function column(cards: Box[], children: Column[] = []): Column {
+  const width = cards.reduce((widest, card) => Math.max(widest, card.x + card.width), 0);
+  return { cards, width, height: (cards.at(-1)?.y ?? 0) + ROW, children };
+}
+
 function columnOf(
   node: GraphNode,
-  forks: number,
+  { forks, columnHeight }: Setting,
   children: Children,
   widths: ReadonlyMap<GraphNode, number>,
 ): Column {
@@ -77,12 +103,28 @@ function columnOf(
   };
   add(node, 0);
   const spread = forks === 0 ? [] : children(node);
-  const forksLeft = spread.length > 1 ? forks - 1 : forks;
-  return {
-    cards,
-    width: cards.reduce((widest, card) => Math.max(widest, card.x + card.width), 0),
-    children: spread.map((child) => columnOf(child, forksLeft, children, widths)),
-  };
+  const below = { forks: spread.length > 1 ? forks - 1 : forks, columnHeight };
+  const columns = spread.map((child) => columnOf(child, below, children, widths));
+  return column(cards, below.forks === 0 ? newspaper(columns, columnHeight) : columns);
+}
+
+/** Sets stacks one under another, and goes on to the next column when one is full. */
+function newspaper(stacks: Column[], columnHeight: number): Column[] {
+  const columns: Column[] = [];
+  stacks.forEach((stack, index) => {
+    const last = columns.at(-1);
+    const above = last && last.height + stack.height <= columnHeight ? columns.pop() : undefined;
+    const top = above ? above.height + BETWEEN_STACKS : 0;
+    const cards = stack.cards.map((card, row) => ({
+      ...card,
+      x: card.x + RAIL,
+      y: card.y + top,
+      stacked: true,
+      ordinal: row === 0 ? index + 1 : undefined,
+    }));
+    columns.push(column([...(above?.cards ?? []), ...cards]));
+  });
+  return columns.length < stacks.length ? columns : stacks;
 }
 
 function place(root: Column): Layout {
@@ -109,12 +151,9 @@ function place(root: Column): Layout {
 function padded(root: Column): Column {
   const levels = hierarchy(root);
   for (const { data, depth } of levels.leaves()) {
-    const covered = Math.min(
-      Math.ceil(((data.cards.length - 1) * ROW) / LEVEL),
-      levels.height - depth,
-    );
+    const covered = Math.min(Math.ceil((data.height - ROW) / LEVEL), levels.height - depth);
     for (let last = data, level = 0; level < covered; level++) {
-      const filler = { cards: [], width: data.width, children: [] };
+      const filler = { ...column([]), width: data.width };
       last.children = [filler];
       last = filler;
     }

@@ -43,6 +43,7 @@ impl Server {
         let thread = thread::Builder::new().name("spinney-studio".to_owned()).spawn(move || {
             runtime.spawn(axum::serve(listener, router).into_future());
             _ = runtime.block_on(stopped);
+            runtime.shutdown_background();
         })?;
         Ok(Self { url, running: Some((stop, thread)) })
     }

@@ -1,0 +1,177 @@
+//! The debugger's calls that only read. A file and a running game answer them alike.
+
+mod moment;
+mod roster;
+mod tree;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use spinney_record::{Life, Recording};
+
+use crate::link::{LiveView, Picture};
+use crate::server::{Call, Site};
+pub use moment::MomentView;
+use moment::{AbortView, Sentence, aborts_in_force, sentences};
+pub use roster::Survey;
+pub use tree::{TreeView, stamp};
+
+/// A slot of a crowd. Unlike an id, it goes on to the agent that is spawned there next.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Slot {
+    pub crowd: String,
+    pub index: usize,
+}
+
+/// What is being debugged.
+pub trait Subject: Send + Sync + 'static {
+    /// All that is known of the agents.
+    fn recordings(&self) -> Vec<Recording>;
+
+    /// How the game stands, with its map at a tick of a crowd; nothing for a file.
+    fn live(&self, _slot: Option<&Slot>, _tick: Option<u64>) -> Option<LiveView> {
+        None
+    }
+
+    /// What doesn't move on the map.
+    fn backdrop(&self) -> Picture {
+        Picture::default()
+    }
+}
+
+impl Subject for Recording {
+    fn recordings(&self) -> Vec<Recording> {
+        vec![self.clone()]
+    }
+}
+
+/// Asks for all that changes from one tick to the next.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Look {
+    /// Without one, the first.
+    slot: Option<Slot>,
+    /// Without one, the latest.
+    tick: Option<u64>,
+    /// The node to explain. Without one, the whole agent.
+    node: Option<usize>,
+    /// The stamp of the tree that the page has.
+    tree: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct View {
+    live: Option<LiveView>,
+    /// Nothing until the slot has had an agent.
+    sight: Option<Sight>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Sight {
+    slot: Slot,
+    /// The slot's first known tick, and its crowd's last.
+    first: u64,
+    last: u64,
+    tick: u64,
+    /// Whether the slot was empty on that tick. The rest then shows how its last agent left.
+    gone: bool,
+    /// Left out if the page has it.
+    tree: Option<TreeView>,
+    moment: MomentView,
+    aborts: Vec<AbortView>,
+    why: Vec<Sentence>,
+}
+
+impl Call for Look {
+    const NAME: &'static str = "debug/look";
+    type Reply = View;
+}
+
+/// Asks for what doesn't move on the map.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Backdrop {}
+
+impl Call for Backdrop {
+    const NAME: &'static str = "debug/backdrop";
+    type Reply = Picture;
+}
+
+/// The debugger on a recording.
+pub fn viewer(title: &str, recording: Recording) -> Site {
+    mount(Site::new(title), Arc::new(recording))
+}
+
+pub fn mount(site: Site, subject: Arc<dyn Subject>) -> Site {
+    let (surveyed, drawn) = (subject.clone(), subject.clone());
+    site.mode("debug")
+        .on(move |look: Look| Ok(look.answer(&*subject)))
+        .on(move |survey: Survey| Ok(survey.answer(&surveyed.recordings())))
+        .on(move |Backdrop {}| Ok(drawn.backdrop()))
+}
+
+impl Look {
+    fn answer(self, subject: &dyn Subject) -> View {
+        let sight = self.sight(&subject.recordings());
+        let slot = self.slot.as_ref().or(sight.as_ref().map(|sight| &sight.slot));
+        View { live: subject.live(slot, self.tick), sight }
+    }
+
+    fn sight(&self, recordings: &[Recording]) -> Option<Sight> {
+        let lives = || recordings.iter().flat_map(Recording::lives);
+        let slot = self.slot.clone().or_else(|| lives().map(slot_of).min())?;
+        let tenants = Tenants::of(recordings, &slot);
+        let first = tenants.0.iter().map(|life| *life.ticks().start()).min()?;
+        let last = last_tick(recordings, &slot.crowd);
+        let tick = self.tick.unwrap_or(last).clamp(first, last);
+        let life = tenants.at(tick)?;
+        let moment = life.at(tick.min(*life.ticks().end()))?;
+
+        let is_known = self.tree.as_ref() == Some(&stamp(moment.tree()));
+        // The page's index is one of the tree that it has.
+        let node = self.node.filter(|&node| is_known && node < moment.tree().nodes().len());
+        Some(Sight {
+            slot,
+            first,
+            last,
+            tick,
+            gone: !life.ticks().contains(&tick),
+            tree: (!is_known).then(|| TreeView::of(moment.tree())),
+            moment: MomentView::of(&moment),
+            aborts: aborts_in_force(life, &moment),
+            why: sentences(node.map_or_else(|| moment.why(), |node| moment.why_node(node))),
+        })
+    }
+}
+
+fn last_tick(recordings: &[Recording], crowd: &str) -> u64 {
+    let lives = recordings.iter().flat_map(Recording::lives).filter(|life| life.crowd() == crowd);
+    lives.map(|life| *life.ticks().end()).max().unwrap_or(0)
+}
+
+fn slot_of(life: &Life) -> Slot {
+    Slot { crowd: life.crowd().to_owned(), index: life.id().index() }
+}
+
+/// The lives of one slot, in the order in which they began.
+#[derive(Default)]
+struct Tenants<'a>(Vec<&'a Life>);
+
+impl<'a> Tenants<'a> {
+    fn of(recordings: &'a [Recording], slot: &Slot) -> Self {
+        let lives = recordings.iter().flat_map(Recording::lives);
+        let is_here = |life: &&Life| life.id().index() == slot.index && life.crowd() == slot.crowd;
+        Self(lives.filter(is_here).collect())
+    }
+
+    /// The latest life that holds a tick, or else the last to have begun before it.
+    fn at(&self, tick: u64) -> Option<&'a Life> {
+        let latest_first = || self.0.iter().rev().copied();
+        latest_first()
+            .find(|life| life.ticks().contains(&tick))
+            .or_else(|| latest_first().find(|life| *life.ticks().start() <= tick))
+    }
+}

@@ -1,0 +1,110 @@
+//! What costs more to work out and may lag a little: the list of agents, and the timeline.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use spinney_record::{Abort, Recording};
+
+use super::moment::{StatusView, branch};
+use super::{Slot, Tenants, last_tick, slot_of};
+use crate::server::Call;
+
+const AGENTS_LISTED: usize = 256;
+/// The latest this many are marked on the timeline.
+const ABORTS_MARKED: usize = 1000;
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Survey {
+    /// Whose timeline.
+    slot: Option<Slot>,
+    /// Without one, the latest.
+    tick: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Roster {
+    agents: Vec<AgentView>,
+    /// How many more were recorded.
+    unlisted: usize,
+    aborts: Vec<AbortMark>,
+    /// How long the slot's latest tick lasted.
+    tick_seconds: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct AgentView {
+    slot: Slot,
+    /// Nothing while the slot is empty.
+    status: Option<StatusView>,
+    branch: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct AbortMark {
+    tick: u64,
+    text: String,
+}
+
+impl Call for Survey {
+    const NAME: &'static str = "debug/survey";
+    type Reply = Roster;
+}
+
+impl Survey {
+    pub(super) fn answer(self, recordings: &[Recording]) -> Roster {
+        let mut slots = BTreeMap::<Slot, Tenants<'_>>::new();
+        for life in recordings.iter().flat_map(Recording::lives) {
+            slots.entry(slot_of(life)).or_default().0.push(life);
+        }
+        let chosen = self.slot.as_ref().and_then(|slot| slots.get(slot));
+        let lives = chosen.map_or(&[][..], |tenants| &tenants.0);
+        let mut aborts: Vec<_> = lives.iter().flat_map(|life| life.aborts()).collect();
+        aborts.sort_by_key(|abort| abort.tick);
+        aborts.dedup_by_key(|abort| abort.tick);
+
+        let listed = slots.iter().enumerate();
+        let listed = listed
+            .filter(|&(at, (slot, _))| at < AGENTS_LISTED || Some(slot) == self.slot.as_ref());
+        let agents: Vec<_> = listed
+            .map(|(_, (slot, tenants))| {
+                agent(
+                    slot,
+                    tenants,
+                    self.tick.unwrap_or_else(|| last_tick(recordings, &slot.crowd)),
+                )
+            })
+            .collect();
+        Roster {
+            unlisted: slots.len() - agents.len(),
+            agents,
+            aborts: aborts[aborts.len().saturating_sub(ABORTS_MARKED)..]
+                .iter()
+                .map(|abort| mark(abort))
+                .collect(),
+            tick_seconds: lives.last().and_then(|life| {
+                let time = |back| Some(life.at(life.ticks().end().checked_sub(back)?)?.time());
+                // The last tick may hold only what the game did after the one before.
+                Some(time(1)?.checked_sub(time(2)?)?.as_secs_f64())
+            }),
+        }
+    }
+}
+
+fn agent(slot: &Slot, tenants: &Tenants<'_>, tick: u64) -> AgentView {
+    let moment = tenants.at(tick).and_then(|life| life.at(tick));
+    AgentView {
+        slot: slot.clone(),
+        status: moment.as_ref().map(|moment| moment.status(0).into()),
+        branch: moment.as_ref().and_then(branch).map(str::to_owned),
+    }
+}
+
+fn mark(abort: &Abort) -> AbortMark {
+    let title = |node| abort.tree.node(node).map_or("", |node| node.title());
+    let by = abort.by.map_or("The game", title);
+    AbortMark { tick: abort.tick, text: format!("{by} aborted {}", title(abort.node)) }
+}

@@ -1,0 +1,171 @@
+//! The debugger's calls that need a running game.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use spinney::{Crowd, Game, Tasks, Tree, Type, Value};
+use spinney_record::Recording;
+
+use super::hub::{Breakpoint, Hub, LiveNotice, Order, Stop, enqueue};
+use super::{Click, Picture};
+use crate::debug::{Slot, Subject};
+use crate::server::{Call, Site};
+
+/// How long a [`Stay`] is held, and how long a game may go without a frame before the page says so.
+const BEAT: Duration = Duration::from_secs(1);
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LiveView {
+    paused: bool,
+    /// The game has not called the link lately.
+    silent: bool,
+    stop: Option<Stop>,
+    /// Those of the slot's crowd.
+    breakpoints: Vec<Breakpoint>,
+    /// How many agents the slot's crowd has, recorded or not.
+    agents: usize,
+    /// The slot's variables, if they may have changed since its last tick.
+    values: Option<Vec<String>>,
+    notice: Option<LiveNotice>,
+    picture: Option<Picture>,
+    /// Changes with the backdrop, and is 0 while there is none.
+    backdrop: u64,
+    hint: String,
+}
+
+impl Subject for Hub {
+    fn recordings(&self) -> Vec<Recording> {
+        let recorders: Vec<_> =
+            self.lock().crowds.values().map(|crowd| crowd.recorder.clone()).collect();
+        recorders.iter().map(|recorder| recorder.recording()).collect()
+    }
+
+    fn live(&self, slot: Option<&Slot>, tick: Option<u64>) -> Option<LiveView> {
+        let mut state = self.lock();
+        state.page_seen = Some(Instant::now());
+        if let Some(slot) = slot
+            && let Ok(crowd) = state.crowd(&slot.crowd)
+        {
+            crowd.shown = Some(slot.index);
+        }
+        let crowd = slot.and_then(|slot| state.crowds.get(&slot.crowd));
+        let past = crowd.zip(tick).and_then(|(crowd, tick)| crowd.album.at(tick));
+        let values = crowd.and_then(|crowd| crowd.paused_values.as_ref());
+        let values =
+            values.filter(|(of, _)| tick.is_none() && slot.is_some_and(|it| it.index == *of));
+        Some(LiveView {
+            values: values.map(|(_, values)| values.iter().map(Value::to_string).collect()),
+            paused: state.paused,
+            silent: state.frame_seen.is_none_or(|seen| seen.elapsed() > BEAT),
+            stop: state.stop.clone(),
+            breakpoints: crowd.map(|crowd| crowd.breakpoints.clone()).unwrap_or_default(),
+            agents: crowd.map_or(0, |crowd| crowd.agents),
+            notice: state.notice.clone(),
+            picture: past.or(state.picture.as_ref()).cloned(),
+            backdrop: state.backdrop_number,
+            hint: state.hint.clone(),
+        })
+    }
+
+    fn backdrop(&self) -> Picture {
+        self.lock().backdrop.clone()
+    }
+}
+
+/// Says that the page is still open. The server holds it for a while, so the page needs no timer,
+/// which a browser would slow down in a hidden tab.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stay {}
+
+impl Call for Stay {
+    const NAME: &'static str = "debug/stay";
+    type Reply = ();
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Control {
+    Pause,
+    Resume,
+    /// Runs one frame, and pauses.
+    Step,
+    Breakpoints {
+        crowd: String,
+        breakpoints: Vec<Breakpoint>,
+    },
+    /// `value` is a constant expression.
+    Set {
+        slot: Slot,
+        name: String,
+        value: String,
+    },
+    Click {
+        at: [f32; 2],
+    },
+}
+
+impl Call for Control {
+    const NAME: &'static str = "debug/control";
+    type Reply = ();
+}
+
+pub fn mount(site: Site, hub: &Hub) -> Site {
+    let (stayed, controlled) = (hub.clone(), hub.clone());
+    site.on(move |control: Control| control.apply(&controlled)).on(move |Stay {}| {
+        stayed.lock().page_seen = Some(Instant::now());
+        thread::sleep(BEAT);
+        Ok(())
+    })
+}
+
+impl Control {
+    fn apply(self, hub: &Hub) -> Result<(), String> {
+        hub.lock().page_seen = Some(Instant::now());
+        match self {
+            Self::Pause => hub.lock().set_paused(true),
+            Self::Resume => hub.lock().set_paused(false),
+            Self::Step => {
+                let mut state = hub.lock();
+                (state.paused, state.stop) = (true, None);
+                state.steps = state.steps.saturating_add(1);
+            }
+            Self::Breakpoints { crowd, breakpoints } => {
+                hub.lock().crowd(&crowd)?.breakpoints = breakpoints;
+            }
+            Self::Set { slot, name, value } => {
+                let tree = hub.lock().crowd(&slot.crowd)?.tree.clone();
+                let var = tree.vars().find(|var| var.node().is_none() && var.name() == name);
+                let var = var.ok_or_else(|| format!("the tree has no variable `{name}`"))?;
+                let value = constant(var.ty(), &value)
+                    .map_err(|problem| format!("cannot set `{name}` to `{value}`: {problem}"))?;
+                let order = Order::Set { slot: slot.index, name, value };
+                enqueue(&mut hub.lock().crowd(&slot.crowd)?.orders, order);
+            }
+            Self::Click { at } if at.iter().all(|x| x.is_finite()) => {
+                enqueue(&mut hub.lock().clicks, Click { at });
+            }
+            Self::Click { .. } => return Err("this click is off the map".to_owned()),
+        }
+        Ok(())
+    }
+}
+
+/// Evaluates text as the initial value of a variable, so that it means what it would in a file.
+fn constant(ty: Type, text: &str) -> Result<Value, String> {
+    struct NoGame;
+    impl Game for NoGame {
+        type Agent = ();
+        type World<'w> = ();
+    }
+
+    let file = format!("tree t {{ idle }}\nshared var value: {ty} = {text}");
+    let program = Tree::from_text(&file).and_then(|tree| Tasks::<NoGame>::new().link(&tree));
+    let program = program.map_err(|error| {
+        error.problems().first().map(|problem| problem.message.clone()).unwrap_or_default()
+    })?;
+    Crowd::new(&program).get_shared("value").map_err(|error| error.to_string())
+}

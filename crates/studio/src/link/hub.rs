@@ -1,0 +1,184 @@
+//! What the game's thread and the server's share. Each holds the lock only to copy small things in
+//! or out, and never while it waits for a browser or calls the game.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use spinney::{Tree, Value};
+use spinney_record::Recorder;
+
+use super::album::Album;
+use super::{Click, Picture};
+use crate::debug::Slot;
+
+/// A page that has been silent for this long is taken to be closed, and holds the game no more.
+const ABSENCE: Duration = Duration::from_secs(3);
+/// Each crowd's history.
+const RECORDING_BYTES: usize = 32 << 20;
+/// The most clicks or orders that wait to be taken; older ones are dropped.
+const QUEUE: usize = 64;
+
+#[derive(Clone, Default)]
+pub struct Hub(Arc<Mutex<State>>);
+
+#[derive(Default)]
+pub struct State {
+    pub crowds: BTreeMap<String, CrowdState>,
+    pub paused: bool,
+    /// Frames that may run in spite of `paused`.
+    pub steps: u32,
+    /// The breakpoint that paused the game.
+    pub stop: Option<Stop>,
+    pub page_seen: Option<Instant>,
+    pub frame_seen: Option<Instant>,
+    pub backdrop: Picture,
+    /// Counts the backdrops.
+    pub backdrop_number: u64,
+    pub picture: Option<Picture>,
+    pub hint: String,
+    pub clicks: VecDeque<Click>,
+    pub notice: Option<LiveNotice>,
+}
+
+pub struct CrowdState {
+    pub recorder: Recorder,
+    pub tree: Tree,
+    pub agents: usize,
+    pub album: Album,
+    pub breakpoints: Vec<Breakpoint>,
+    pub orders: VecDeque<Order>,
+    /// The slot that the page shows.
+    pub shown: Option<usize>,
+    /// That slot's variables while the game is paused. A recording has a write only once the next
+    /// tick has come.
+    pub paused_values: Option<(usize, Vec<Value>)>,
+}
+
+/// What waits for a crowd's next frame.
+pub enum Order {
+    Set {
+        slot: usize,
+        name: String,
+        value: Value,
+    },
+    /// This file has changed.
+    Reload(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Breakpoint {
+    pub node: usize,
+    pub on: Trigger,
+    /// The index of a slot. Without one, any agent that is recorded.
+    pub only: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Trigger {
+    Start,
+    Abort,
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Stop {
+    pub slot: Slot,
+    pub node: usize,
+    pub on: Trigger,
+    pub tick: u64,
+}
+
+/// The outcome of an order.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LiveNotice {
+    /// Counts the notices, so that the page shows each once.
+    number: u64,
+    text: String,
+    is_error: bool,
+}
+
+impl Hub {
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn tell(&self, outcome: Result<String, String>) {
+        let mut state = self.lock();
+        let number = state.notice.as_ref().map_or(1, |last| last.number + 1);
+        let is_error = outcome.is_err();
+        let (Ok(text) | Err(text)) = outcome;
+        state.notice = Some(LiveNotice { number, text, is_error });
+    }
+}
+
+impl State {
+    pub fn has_page(&self) -> bool {
+        self.page_seen.is_some_and(|seen| seen.elapsed() < ABSENCE)
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        (self.paused, self.steps, self.stop) = (paused, 0, None);
+    }
+
+    /// Whether the frame that now begins may run.
+    pub fn admit_frame(&mut self) -> bool {
+        self.frame_seen = Some(Instant::now());
+        if !self.has_page() {
+            self.set_paused(false);
+        }
+        let is_step = self.steps > 0;
+        self.steps -= u32::from(is_step);
+        is_step || !self.paused
+    }
+
+    pub fn crowd(&mut self, name: &str) -> Result<&mut CrowdState, String> {
+        self.crowds.get_mut(name).ok_or_else(|| format!("the game has no crowd `{name}`"))
+    }
+}
+
+impl CrowdState {
+    pub fn new(tree: Tree) -> Self {
+        Self {
+            recorder: Recorder::in_memory(RECORDING_BYTES),
+            tree,
+            agents: 0,
+            album: Album::default(),
+            breakpoints: Vec::new(),
+            orders: VecDeque::new(),
+            shown: None,
+            paused_values: None,
+        }
+    }
+
+    /// Whether this is the very tree that it had, and not one loaded since.
+    pub fn runs(&self, tree: &Tree) -> bool {
+        std::ptr::eq(spinney::internal::expanded(&self.tree), spinney::internal::expanded(tree))
+    }
+}
+
+pub fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
+    if queue.len() == QUEUE {
+        queue.pop_front();
+    }
+    queue.push_back(item);
+}
+
+/// How the editor tells a linked game about its files.
+#[derive(Clone)]
+pub struct Reloader(pub(super) Hub);
+
+impl Reloader {
+    /// Has each crowd whose tree uses this file reload on its next frame.
+    pub fn file_changed(&self, path: &Path) {
+        for crowd in self.0.lock().crowds.values_mut() {
+            enqueue(&mut crowd.orders, Order::Reload(path.to_owned()));
+        }
+    }
+}

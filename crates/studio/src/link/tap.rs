@@ -1,0 +1,190 @@
+//! The link's hold on one crowd, on the game's thread.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use spinney::observe::{Happening, Observation, Observer, ObserverId};
+use spinney::{AgentId, Crowd, Game, Tree};
+
+use super::hub::{CrowdState, Hub, Order, Stop, Trigger};
+use crate::debug::Slot;
+
+/// A crowd's first agents are recorded from the start, and any other once the page has shown it.
+const ALWAYS_RECORDED: usize = 64;
+/// Finding a slot's agent walks the crowd, so an empty slot is looked at only this often.
+const SEARCH_INTERVAL: Duration = Duration::from_millis(200);
+
+pub struct Tap {
+    observer: ObserverId,
+    /// Once this is dropped, the observer that stays behind in the crowd frees its history.
+    _alive: Arc<()>,
+    recorded: BTreeMap<usize, AgentId>,
+    searched: Instant,
+    ticks: u64,
+    /// The last frame in which the crowd came by.
+    pub frame: u64,
+    /// The number of the last picture in its album.
+    pub picture: u64,
+}
+
+impl Tap {
+    /// Begins a new history under `name`.
+    pub fn attach<G: Game>(hub: &Hub, name: &str, crowd: &mut Crowd<G>) -> Self {
+        let mut state = CrowdState::new(crowd.program().tree().clone());
+        let alive = Arc::new(());
+        let observer = crowd.attach(Listener {
+            recorder: Some(state.recorder.observer(name)),
+            alive: Arc::downgrade(&alive),
+            hub: hub.clone(),
+            crowd: name.to_owned(),
+            tick: crowd.ticks(),
+        });
+        let old = hub.lock().crowds.remove(name);
+        if let Some(old) = old.filter(|old| old.runs(&state.tree)) {
+            state.breakpoints = old.breakpoints;
+        }
+        hub.lock().crowds.insert(name.to_owned(), state);
+        let (recorded, searched) = (BTreeMap::new(), Instant::now());
+        Self { observer, _alive: alive, recorded, searched, ticks: 0, frame: 0, picture: 0 }
+    }
+
+    /// Whether this is still the same crowd, and no restore has turned its time back. If not, the
+    /// tap lets go of it.
+    pub fn keeps_hold<G: Game>(&mut self, crowd: &mut Crowd<G>) -> bool {
+        let holds = crowd.is_attached(self.observer) && crowd.ticks() >= self.ticks;
+        self.ticks = crowd.ticks();
+        if !holds {
+            _ = crowd.detach(self.observer);
+        }
+        holds
+    }
+
+    /// Records the agents that are new, and the one that the page shows.
+    pub fn record<G: Game>(&mut self, crowd: &mut Crowd<G>, shown: Option<usize>) {
+        let is_new = |id: &AgentId| self.recorded.get(&id.index()) != Some(id);
+        let first = crowd.iter().map(|(id, _)| id).take_while(|id| id.index() < ALWAYS_RECORDED);
+        let mut new: Vec<_> = first.filter(is_new).collect();
+        if let Some(slot) = shown.filter(|&slot| slot >= ALWAYS_RECORDED)
+            && self.agent(crowd, slot).is_none()
+            && self.searched.elapsed() >= SEARCH_INTERVAL
+        {
+            self.searched = Instant::now();
+            new.extend(crowd.iter().map(|(id, _)| id).find(|id| id.index() == slot));
+        }
+        for id in new {
+            if crowd.observe(self.observer, id).is_ok() {
+                self.recorded.insert(id.index(), id);
+            }
+        }
+    }
+
+    pub fn agent<G: Game>(&self, crowd: &Crowd<G>, slot: usize) -> Option<AgentId> {
+        self.recorded.get(&slot).copied().filter(|&id| crowd.contains(id))
+    }
+
+    /// Carries out an order, and gives what there is to tell the user.
+    pub fn obey<G: Game>(
+        &self,
+        order: Order,
+        crowd: &mut Crowd<G>,
+        world: &mut G::World<'_>,
+    ) -> Result<Option<String>, String> {
+        match order {
+            Order::Set { slot, name, value } => {
+                let id = self.agent(crowd, slot).ok_or_else(|| format!("agent {slot} is gone"))?;
+                crowd.set(id, name.as_str(), value).map_err(|error| error.to_string())?;
+                Ok(None)
+            }
+            Order::Reload(path) if uses(crowd.program().tree(), &path) => {
+                let name = crowd.program().tree().name().to_owned();
+                match reload(crowd, world) {
+                    Ok(report) => Ok(Some(format!("Reloaded {name}: {report}"))),
+                    Err(error) => Err(format!("The game keeps its old `{name}`.\n{error}")),
+                }
+            }
+            Order::Reload(_) => Ok(None),
+        }
+    }
+}
+
+fn uses(tree: &Tree, path: &Path) -> bool {
+    let Ok(path) = fs::canonicalize(path) else { return false };
+    tree.files().any(|file| fs::canonicalize(file).is_ok_and(|file| file == path))
+}
+
+fn reload<G: Game>(
+    crowd: &mut Crowd<G>,
+    world: &mut G::World<'_>,
+) -> Result<spinney::ReloadReport, Box<dyn std::error::Error>> {
+    let old = crowd.program().tree();
+    let module = spinney::internal::module(old);
+    let was_main = module.main_tree.is_some_and(|main| module.trees[main].name == old.name());
+    let main = Tree::load(&module.files[0].path)?;
+    // A main tree may have been renamed.
+    let tree =
+        main.select(old.name()).or_else(|error| if was_main { Ok(main) } else { Err(error) })?;
+    let program = crowd.program().tasks().link(&tree)?;
+    Ok(crowd.reload(&program, world)?)
+}
+
+/// Records, and looks out for breakpoints.
+struct Listener<O> {
+    recorder: Option<O>,
+    alive: Weak<()>,
+    hub: Hub,
+    crowd: String,
+    tick: u64,
+}
+
+impl<O: Observer> Observer for Listener<O> {
+    fn notice(&mut self, observations: &[Observation]) {
+        self.recorder.take_if(|_| self.alive.strong_count() == 0);
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.notice(observations);
+        let hub = self.hub.clone();
+        let mut state = hub.lock();
+        let armed = state.has_page() && state.stop.is_none();
+        let Ok(crowd) = state.crowd(&self.crowd) else { return };
+        let stops = observations.iter().filter_map(|seen| self.stop_at(crowd, seen));
+        // Every observation is looked at, as a reload may follow a hit.
+        let first = stops.reduce(|first, _| first);
+        if armed && first.is_some() {
+            state.set_paused(true);
+            state.stop = first;
+        }
+    }
+}
+
+impl<O> Listener<O> {
+    fn stop_at(&mut self, crowd: &mut CrowdState, seen: &Observation) -> Option<Stop> {
+        let (node, on) = match &seen.what {
+            Happening::Started(node) => (*node, Trigger::Start),
+            Happening::Aborted { node, .. } => (*node, Trigger::Abort),
+            Happening::Tick { number, .. } => {
+                self.tick = *number;
+                return None;
+            }
+            Happening::Reloaded { state, moved, .. } if !crowd.runs(&state.tree) => {
+                crowd.tree = state.tree.clone();
+                crowd.breakpoints.retain_mut(|point| {
+                    moved.get(point.node).copied().flatten().map(|to| point.node = to).is_some()
+                });
+                return None;
+            }
+            _ => return None,
+        };
+        let index = seen.agent.index();
+        let hit = crowd.breakpoints.iter().any(|point| {
+            point.node == node && point.on == on && point.only.is_none_or(|only| only == index)
+        });
+        hit.then(|| Stop {
+            slot: Slot { crowd: self.crowd.clone(), index },
+            node,
+            on,
+            tick: self.tick,
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! What the page is shown.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::json;
+use spinney::Crowd;
+use spinney_studio::{Link, LinkOptions, Shape};
+
+use crate::{ALARM, REST, Session};
+
+#[test]
+fn an_abort_has_a_cause_and_a_victim_while_its_winner_runs() {
+    let mut game = Session::new(1);
+    game.frames(4);
+    game.alarm = true;
+    game.frames(200);
+    let sight = &game.page.look(0, None)["sight"];
+    let abort = &sight["aborts"][0];
+    assert_eq!([&abort["tick"], &abort["cause"], &abort["victim"]], [5, ALARM, REST]);
+    assert_eq!(sight["moment"]["statuses"][REST], "aborted");
+    let observed = sight["tree"]["nodes"].as_array().unwrap().iter().map(|node| &node["observed"]);
+    assert_eq!(Vec::from_iter(observed), [false, false, false, true, false, false]);
+
+    let before = &game.page.look(0, Some(4))["sight"];
+    assert_eq!(before["aborts"], json!([]));
+    assert_eq!(before["moment"]["statuses"][REST], "running");
+}
+
+#[test]
+fn each_tick_keeps_its_picture() {
+    let mut game = Session::new(1);
+    for tick in 1..=5 {
+        game.frames(1);
+        game.link
+            .draw([Shape::circle([tick as f32, 0.0], 1.0), Shape::circle([f32::NAN, 0.0], 1.0)]);
+    }
+    for (tick, x) in [(Some(2), 2.0), (None, 5.0)] {
+        let picture = &game.page.look(0, tick)["live"]["picture"];
+        assert_eq!(picture.as_array().unwrap().len(), 1);
+        assert_eq!(picture[0]["form"]["at"][0], x);
+    }
+}
+
+#[test]
+fn any_agent_of_a_large_crowd_is_recorded_once_it_is_shown() {
+    let mut game = Session::new(1000);
+    game.frames(2);
+    assert_eq!(
+        game.page.call("debug/survey", json!({})).unwrap()["agents"].as_array().unwrap().len(),
+        64
+    );
+    assert_eq!(game.page.look(900, None)["sight"], json!(null));
+    sleep(Duration::from_millis(250));
+    game.frames(2);
+    assert_eq!(game.page.look(900, None)["sight"]["moment"]["statuses"][REST], "running");
+}
+
+#[test]
+fn a_slot_goes_on_to_its_next_agent() {
+    let mut game = Session::new(1);
+    game.frames(3);
+    game.crowd.despawn(game.ids[0], &mut false).unwrap();
+    game.frames(5);
+    game.crowd.spawn(());
+    game.frames(2);
+    assert_eq!(
+        [2, 6, 10].map(|tick| game.page.look(0, Some(tick))["sight"]["gone"].clone()),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn a_new_crowd_or_a_restore_begins_a_new_history() {
+    let mut game = Session::new(1);
+    game.frames(3);
+    let saved = game.crowd.save().unwrap();
+    game.frames(20);
+    game.crowd.restore(&saved, &mut false, |_| Some(())).unwrap();
+    game.frames(2);
+    assert_eq!(game.page.look(0, None)["sight"]["last"], 5);
+
+    game.crowd = Crowd::new(game.crowd.program());
+    game.crowd.attach(|_: &[spinney::observe::Observation]| {});
+    game.crowd.spawn(());
+    (0..10).for_each(|_| game.crowd.tick(&mut false, 0.1));
+    game.frames(2);
+    assert_eq!(game.page.look(0, None)["sight"]["last"], 12);
+
+    game.link.forget("guards");
+    assert_eq!(game.page.look(0, None)["sight"], json!(null));
+}
+
+#[test]
+fn a_port_is_taken_until_its_link_is_dropped() {
+    fn shareable(link: Link) -> impl Send + Sync {
+        link
+    }
+    let link = Link::open().unwrap();
+    let port = link.url().split([':', '/']).nth(4).unwrap().parse().unwrap();
+    let (url, link) = (link.url().to_owned(), shareable(link));
+    let error = Link::open_with(LinkOptions::new().port(port)).unwrap_err();
+    assert!(error.to_string().starts_with(&format!("cannot listen on port {port}: ")));
+    drop(link);
+    assert_ne!(Link::open_with(LinkOptions::new().port(port)).unwrap().url(), url, "a new token");
+}

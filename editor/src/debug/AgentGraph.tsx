@@ -1,0 +1,47 @@
+import { LocateFixed } from "lucide-react";
+import { useMemo, useState } from "react";
+import { Graph } from "../graph/Graph";
+import type { Sight, TreeView } from "../messages";
+import { IconButton } from "../shell/controls";
+import { ClearBreakpoints } from "./Breakpoints";
+import { collapsedAtFirst, marksOf, nodesOf, runningLeaf } from "./graphOf";
+import { chooseNode, useSession } from "./session";
+
+export function AgentGraph({ tree, sight }: { tree: TreeView; sight: Sight }) {
+  const node = useSession((session) => session.node);
+  const breakpoints = useSession((session) => session.live?.breakpoints);
+  const [following, setFollowing] = useState(false);
+  const nodes = useMemo(() => nodesOf(tree), [tree]);
+  const collapsed = useMemo(() => collapsedAtFirst(tree), [tree]);
+
+  const marks = marksOf(tree, sight.moment);
+  for (const point of breakpoints ?? []) {
+    marks.set(String(point.node), { ...marks.get(String(point.node)), breakpoint: true });
+  }
+  return (
+    <Graph
+      key={tree.nodes[0]?.name}
+      nodes={nodes}
+      marks={marks}
+      arrows={sight.aborts.map(({ cause, victim }) => ({
+        from: String(cause),
+        to: String(victim),
+      }))}
+      startsCollapsed={collapsed}
+      selected={node?.toString()}
+      onSelect={(id) => chooseNode(id === undefined ? undefined : Number(id))}
+      follow={following ? runningLeaf(tree, sight.moment)?.toString() : undefined}
+      tools={
+        <>
+          <ClearBreakpoints />
+          <IconButton
+            label="Follow the running node"
+            icon={LocateFixed}
+            pressed={following}
+            onClick={() => setFollowing(!following)}
+          />
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,53 @@
+import "./debug.css";
+import { call, usePolling } from "../server";
+import { AgentGraph } from "./AgentGraph";
+import { Agents } from "./Agents";
+import { GameMap } from "./GameMap";
+import { look, survey, useSession } from "./session";
+import { Timeline } from "./Timeline";
+import { useReplay, useTransportKeys } from "./transport";
+import { Variables } from "./Variables";
+import { Why } from "./Why";
+
+const LOOK_MS = 33;
+const SURVEY_MS = 250;
+/** While another mode is shown, only notices and breakpoints are of interest. */
+const HIDDEN_MS = 400;
+
+export function Debugger({ active }: { active: boolean }) {
+  const { loaded, live, sight, tree, slot } = useSession();
+  usePolling(look, active ? LOOK_MS : HIDDEN_MS);
+  usePolling(async () => (active ? survey() : undefined), SURVEY_MS);
+  useReplay();
+  useTransportKeys(active);
+
+  const hasMap = live !== undefined && (live.picture !== null || live.backdrop > 0);
+  const nothing = slot
+    ? `Nothing is recorded of agent ${slot.index}.`
+    : live
+      ? "Waiting for the game's first agent."
+      : "This recording holds no agent.";
+  return (
+    <div className="debugger" data-map={hasMap}>
+      {live && <Heartbeat />}
+      <aside>
+        {hasMap && <GameMap />}
+        <Agents />
+        <Variables />
+      </aside>
+      {tree && sight ? (
+        <AgentGraph tree={tree} sight={sight} />
+      ) : (
+        <p className="empty">{loaded && nothing}</p>
+      )}
+      <Why />
+      <Timeline />
+    </div>
+  );
+}
+
+/** Keeps a paused game paused for as long as the page is open, hidden or not. */
+function Heartbeat() {
+  usePolling(async () => void (await call("debug/stay", {})), 0);
+  return null;
+}

@@ -1,0 +1,98 @@
+import { ChevronsLeft, ChevronsRight, Pause, Play, StepBack, StepForward } from "lucide-react";
+import { memo } from "react";
+import type { AbortMark } from "../messages";
+import { IconButton } from "../shell/controls";
+import { goTo, useSession } from "./session";
+import { goToAbort, isPlaying, playOrPause, step } from "./transport";
+
+export function Timeline() {
+  const session = useSession();
+  const { sight, live, roster, tick } = session;
+  const { first = 0, last = 0 } = sight ?? {};
+  const playing = isPlaying(session);
+  return (
+    <section className="timeline" aria-label="Timeline">
+      <IconButton
+        label="Previous abort"
+        shortcut="["
+        icon={ChevronsLeft}
+        onClick={() => goToAbort(-1)}
+      />
+      <IconButton label="Step back" shortcut="," icon={StepBack} onClick={() => step(-1)} />
+      <span className="timeline-play">
+        <IconButton
+          label={playing ? "Pause" : "Play"}
+          shortcut="Space"
+          icon={playing ? Pause : Play}
+          onClick={playOrPause}
+        />
+      </span>
+      <IconButton label="Step" shortcut="." icon={StepForward} onClick={() => step(1)} />
+      <IconButton
+        label="Next abort"
+        shortcut="]"
+        icon={ChevronsRight}
+        onClick={() => goToAbort(1)}
+      />
+      <div className="timeline-track">
+        <svg viewBox={`${first} 0 ${Math.max(last - first, 1)} 1`} preserveAspectRatio="none">
+          <title>Aborts</title>
+          <AbortMarks aborts={roster?.aborts} />
+        </svg>
+        <input
+          type="range"
+          aria-label="Tick"
+          min={first}
+          max={last}
+          value={tick ?? last}
+          onChange={(event) => goTo(event.target.valueAsNumber)}
+        />
+      </div>
+      <span className="timeline-clock">
+        <b data-testid="tick">tick {sight?.tick ?? 0}</b>
+        <span className="muted">{(sight?.moment.seconds ?? 0).toFixed(2)} s</span>
+      </span>
+      {live && <Presence />}
+    </section>
+  );
+}
+
+const AbortMarks = memo(({ aborts = [] }: { aborts?: AbortMark[] }) =>
+  aborts.map(({ tick, text }) => (
+    <line
+      key={tick}
+      className="abort-mark"
+      x1={tick}
+      x2={tick}
+      y1={0}
+      y2={1}
+      onPointerDown={() => goTo(tick)}
+    >
+      <title>{`Tick ${tick}: ${text}`}</title>
+    </line>
+  )),
+);
+
+/** Whether the page shows the game as it is now, and whether that is running. */
+function Presence() {
+  const { live, tick } = useSession();
+  if (tick !== undefined) {
+    return (
+      <button type="button" className="presence" onClick={() => goTo(undefined)}>
+        Back to live
+      </button>
+    );
+  }
+  const state = live?.stop
+    ? "Breakpoint"
+    : live?.paused
+      ? "Paused"
+      : live?.silent
+        ? "No frames"
+        : "Live";
+  return (
+    <output className="presence" aria-label="Game" data-state={state}>
+      {state}
+    </output>
+  );
+}

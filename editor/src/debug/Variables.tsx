@@ -1,0 +1,86 @@
+import { memo, useState } from "react";
+import { Panel } from "../shell/controls";
+import { control, useSession } from "./session";
+
+export function Variables() {
+  const { tree, sight, live, tick } = useSession();
+  const canChange = live !== undefined && tick === undefined && sight?.gone === false;
+  const rows = (tree?.vars ?? []).flatMap((variable, index) => {
+    const owner = variable.node === null ? undefined : tree?.nodes[variable.node];
+    // A subtree's own variables are of interest only while it runs.
+    if (variable.node && sight?.moment.statuses[variable.node] !== "running") return [];
+    return (
+      <Row
+        key={`${variable.node} ${variable.name}`}
+        name={variable.name}
+        type={variable.type}
+        scope={owner?.name ?? (variable.shared ? "shared" : "")}
+        value={(live?.values ?? sight?.moment.values)?.[index] ?? ""}
+        editable={canChange && !owner}
+      />
+    );
+  });
+  return (
+    <Panel title="Variables" className="variables">
+      {rows.length > 0 ? rows : <p className="empty">No variables.</p>}
+    </Panel>
+  );
+}
+
+interface RowProps {
+  name: string;
+  type: string;
+  scope: string;
+  value: string;
+  editable: boolean;
+}
+
+/** Rounds the numbers in a value, but never what is inside a string. */
+function rounded(value: string, type: string): string {
+  if (type.includes("string")) return value;
+  return value.replace(/\d+\.\d{3,}(?![\de])/g, (number) => {
+    return Number(number) < 0.1 ? Number(number).toPrecision(2) : Number(number).toFixed(2);
+  });
+}
+
+const Row = memo(({ name, type, scope, value, editable }: RowProps) => {
+  /** What is being typed, which the game's changes must not overwrite. */
+  const [draft, setDraft] = useState<string>();
+  const set = (value: string) => {
+    const { slot } = useSession.getState();
+    if (slot) control({ do: "set", slot, name, value });
+  };
+  return (
+    <div className="variable" title={`${name}: ${type} = ${value}`}>
+      <span className="clipped">
+        {name} <small className="muted">{scope}</small>
+      </span>
+      {type === "bool" ? (
+        <label>
+          <input
+            type="checkbox"
+            aria-label={name}
+            checked={value === "true"}
+            disabled={!editable}
+            onChange={(event) => set(String(event.target.checked))}
+          />
+          <code>{value}</code>
+        </label>
+      ) : (
+        <input
+          aria-label={name}
+          spellCheck={false}
+          readOnly={!editable}
+          value={draft ?? rounded(value, type)}
+          onChange={(event) => setDraft(event.target.value)}
+          onFocus={() => editable && setDraft(rounded(value, type))}
+          onBlur={() => setDraft(undefined)}
+          onKeyDown={({ key, currentTarget }) => {
+            if (key === "Enter" && editable) set(currentTarget.value);
+            if (key === "Enter" || key === "Escape") currentTarget.blur();
+          }}
+        />
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,96 @@
+import type { GraphNode, Marks } from "../graph/model";
+import type { MomentView, TreeView } from "../messages";
+
+/** A node's id is its index. */
+export function nodesOf(tree: TreeView): GraphNode[] {
+  return tree.nodes.map(({ place: _, parent, ...node }, index) => ({
+    ...node,
+    id: String(index),
+    parent: parent === null ? null : String(parent),
+  }));
+}
+
+const SMALL_TREE = 50;
+const CARDS_AT_FIRST = 1000;
+
+/** A large tree opens with the subtrees within subtrees collapsed, and a huge one its lower levels. */
+export function collapsedAtFirst(tree: TreeView): Set<string> {
+  const depths: number[] = [];
+  const widths: number[] = [];
+  for (const { parent } of tree.nodes) {
+    const depth = parent === null ? 0 : (depths[parent] ?? 0) + 1;
+    depths.push(depth);
+    widths[depth] = (widths[depth] ?? 0) + 1;
+  }
+  let shown = 0;
+  const tooDeep = widths.findIndex((width) => {
+    shown += width;
+    return shown > CARDS_AT_FIRST;
+  });
+  if (tooDeep < 0) return tree.nodes.length > SMALL_TREE ? nestedSubtrees(tree) : new Set();
+  const parents = tree.nodes.map(({ parent }) => parent ?? 0);
+  return new Set(parents.filter((parent) => (depths[parent] ?? 0) >= tooDeep - 1).map(String));
+}
+
+function nestedSubtrees(tree: TreeView): Set<string> {
+  const nesting: number[] = [];
+  const nested = new Set<string>();
+  tree.nodes.forEach(({ parent, kind }, index) => {
+    const above = nesting[parent ?? 0] ?? 0;
+    nesting.push(above + Number(kind === "subtree"));
+    if (kind === "subtree" && above === 1) nested.add(String(index));
+  });
+  return nested;
+}
+
+/** A score in the few characters that a card has room for. */
+function brief(score: string): string {
+  const value = Number(score);
+  if (!Number.isFinite(value)) return score.replace("inf", "∞");
+  const size = Math.abs(value);
+  return new Intl.NumberFormat("en", {
+    notation: size >= 1e4 ? "compact" : "standard",
+    maximumFractionDigits: size >= 100 ? 0 : size >= 10 ? 1 : 2,
+    useGrouping: false,
+  }).format(value);
+}
+
+export function marksOf(tree: TreeView, moment: MomentView): Map<string, Marks> {
+  const { statuses, since } = moment;
+  const scores = new Map(moment.scores);
+  /** By node: whether its status is from before the latest run of a node above it. */
+  const stale: boolean[] = [];
+  const marks = new Map<string, Marks>();
+  tree.nodes.forEach(({ parent }, index) => {
+    const status = statuses[index] ?? "idle";
+    stale[index] =
+      parent !== null &&
+      status !== "running" &&
+      (stale[parent] === true || (since[index] ?? 0) < latestStart(tree, moment, parent));
+    const score = scores.get(index);
+    if (status === "idle" && score === undefined && parent !== null) return;
+    marks.set(String(index), {
+      status,
+      faded: parent === null ? status !== "running" : stale[index],
+      score: score && brief(score),
+    });
+  });
+  return marks;
+}
+
+/** A tick by which a node's latest run had begun, as far as the statuses tell. */
+function latestStart(tree: TreeView, { statuses, since }: MomentView, node: number): number {
+  if (statuses[node] === "running") return since[node] ?? 0;
+  // These always begin with their first child, which is the next node.
+  const isInOrder = ["sequence", "selector"].includes(tree.nodes[node]?.name ?? "");
+  return isInOrder ? (since[node + 1] ?? 0) : 0;
+}
+
+/** The first running node with no running child. */
+export function runningLeaf(tree: TreeView, { statuses }: MomentView): number | undefined {
+  let leaf: number | undefined;
+  tree.nodes.forEach(({ parent }, index) => {
+    if (statuses[index] === "running" && parent === (leaf ?? null)) leaf = index;
+  });
+  return leaf;
+}

@@ -1,0 +1,136 @@
+import type { Picture, ShapeForm, ShapeView, Slot } from "../messages";
+
+export type Point = [number, number];
+
+/** A rectangle in the game's units. */
+export interface Extent {
+  min: Point;
+  max: Point;
+}
+
+/** Takes the game's units, with y up, to a canvas's pixels. */
+export interface Projection {
+  scale: number;
+  origin: Point;
+}
+
+const PLAIN = "#8a94a6";
+/** How far from an agent's shape, in pixels, a click still hits it. */
+const REACH = 3;
+
+function corners(form: ShapeForm): Point[] {
+  switch (form.kind) {
+    case "circle":
+      return [-form.radius, form.radius].map((by) => [form.at[0] + by, form.at[1] + by]);
+    case "line":
+      return [form.from, form.to];
+    case "polygon":
+      return form.points;
+    case "text":
+      return [form.at];
+  }
+}
+
+/** The least extent that holds some shapes, and another extent. */
+export function extentOf(shapes: Picture, base?: Extent): Extent | undefined {
+  let extent = base;
+  for (const [x, y] of shapes.flatMap(({ form }) => corners(form))) {
+    const { min, max }: Extent = extent ?? { min: [x, y], max: [x, y] };
+    extent = {
+      min: [Math.min(min[0], x), Math.min(min[1], y)],
+      max: [Math.max(max[0], x), Math.max(max[1], y)],
+    };
+  }
+  return extent;
+}
+
+export function fit({ min, max }: Extent, width: number, height: number): Projection {
+  const scale = Math.min(width / (max[0] - min[0] || 1), height / (max[1] - min[1] || 1));
+  const [x, y] = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
+  return { scale, origin: [width / 2 - x * scale, height / 2 + y * scale] };
+}
+
+function project({ scale, origin }: Projection, [x, y]: Point): Point {
+  return [origin[0] + x * scale, origin[1] - y * scale];
+}
+
+export function unproject({ scale, origin }: Projection, [x, y]: Point): Point {
+  return [(x - origin[0]) / scale, (origin[1] - y) / scale];
+}
+
+/** The middle of a shape and its radius, in pixels. */
+function ringAround(shape: ShapeView, projection: Projection): [Point, number] {
+  const { min, max } = extentOf([shape]) ?? { min: [0, 0], max: [0, 0] };
+  const middle = project(projection, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2]);
+  return [middle, (Math.max(max[0] - min[0], max[1] - min[1]) / 2) * projection.scale];
+}
+
+/** The nearest agent whose shape is under a pixel. */
+export function agentAt(shapes: Picture, projection: Projection, [x, y]: Point): Slot | undefined {
+  const hits = shapes.flatMap((shape) => {
+    if (!shape.slot) return [];
+    const [middle, radius] = ringAround(shape, projection);
+    const distance = Math.hypot(middle[0] - x, middle[1] - y);
+    return distance <= radius + REACH ? [{ slot: shape.slot, distance }] : [];
+  });
+  return hits.sort((a, b) => a.distance - b.distance)[0]?.slot;
+}
+
+function css(color: ShapeView["fill"]): string {
+  return color ? `rgb(${color[0]} ${color[1]} ${color[2]} / ${color[3] / 255})` : PLAIN;
+}
+
+export function paint(
+  pen: CanvasRenderingContext2D,
+  shape: ShapeView,
+  projection: Projection,
+): void {
+  const { form, fill, stroke } = shape;
+  pen.fillStyle = css(fill);
+  pen.setLineDash(shape.dashed ? [4, 3] : []);
+  if (form.kind === "text") {
+    paintText(pen, form.text, project(projection, form.at));
+    return;
+  }
+  pen.beginPath();
+  if (form.kind === "circle") {
+    pen.arc(...project(projection, form.at), form.radius * projection.scale, 0, 2 * Math.PI);
+  } else {
+    for (const point of corners(form)) pen.lineTo(...project(projection, point));
+    if (form.kind === "polygon") pen.closePath();
+  }
+  if (fill) pen.fill();
+  if (stroke || !fill || form.kind === "line") {
+    pen.strokeStyle = css(stroke ?? fill);
+    pen.lineWidth = 1.25;
+    pen.stroke();
+  }
+}
+
+function paintText(pen: CanvasRenderingContext2D, text: string, [x, y]: Point): void {
+  pen.font = "550 10px Inter, system-ui, sans-serif";
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.strokeStyle = "#0d1117cc";
+  pen.lineWidth = 3;
+  // A caption whose point is in view is nudged so that all of it is.
+  const [half, width] = [pen.measureText(text).width / 2 + 2, pen.canvas.clientWidth];
+  const at = x < 0 || x > width ? x : Math.max(half, Math.min(x, width - half));
+  pen.strokeText(text, at, y);
+  pen.fillText(text, at, y);
+}
+
+export function paintSelection(
+  pen: CanvasRenderingContext2D,
+  shape: ShapeView,
+  projection: Projection,
+): void {
+  const [middle, radius] = ringAround(shape, projection);
+  pen.setLineDash([]);
+  pen.beginPath();
+  pen.arc(...middle, radius + 4, 0, 2 * Math.PI);
+  pen.strokeStyle = "#fff";
+  pen.lineWidth = 2;
+  pen.stroke();
+}
