@@ -48,10 +48,10 @@ impl History {
         &self.text
     }
 
-    /// Changes the text in one step, unless it is the same.
-    pub fn push(&mut self, text: String) {
+    /// Changes the text in one step, unless it is the same. Gives whether it made a step.
+    pub fn push(&mut self, text: String) -> bool {
         if text == self.text {
-            return;
+            return false;
         }
         if self.done.len() == STEPS {
             self.done.pop_front();
@@ -59,13 +59,15 @@ impl History {
         self.done.push_back(Step::between(&self.text, &text));
         self.undone.clear();
         self.text = text;
+        true
     }
 
-    /// Changes the text as part of the last step, as when typing goes on.
-    pub fn amend(&mut self, text: String) {
+    /// Changes the text as part of the last step, as when typing goes on. Gives whether anything
+    /// is left of that step.
+    pub fn amend(&mut self, text: String) -> bool {
         self.undo();
         self.undone.clear();
-        self.push(text);
+        self.push(text)
     }
 
     /// Takes back the last step, if there is one.

@@ -50,7 +50,7 @@ impl<'a> Layout<'a> {
 
     /// A statement with its comments. If it has its lines to itself, those are the comments on the
     /// lines directly above it and the one after it.
-    pub(super) fn extent(&self, statement: Span) -> Range<usize> {
+    pub fn extent(&self, statement: Span) -> Range<usize> {
         let Range { mut start, end } = statement.range();
         let Some(end) = self.finishes_line(end).filter(|_| self.begins_line(start)) else {
             return statement.range();

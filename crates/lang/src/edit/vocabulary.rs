@@ -40,6 +40,8 @@ pub struct Definition {
     pub slots: Vec<Slot>,
     /// `None` for what a file declares.
     pub builtin: Option<Builtin>,
+    /// The index of the imported file that declares it.
+    pub import: Option<usize>,
 }
 
 /// A parameter of a node.
@@ -87,9 +89,9 @@ impl Vocabulary {
     /// `file` is what `text` parses to. Any of the files may have errors.
     pub fn new(text: &str, file: &File, imported: &[SourceFile]) -> Self {
         let mut vocabulary = Self::default();
-        vocabulary.declare(text, file);
-        for source in imported {
-            vocabulary.declare(&source.text, &syntax::parse(0, &source.text));
+        vocabulary.declare(text, file, None);
+        for (index, source) in imported.iter().enumerate() {
+            vocabulary.declare(&source.text, &syntax::parse(0, &source.text), Some(index));
         }
         for &builtin in Builtin::ALL {
             let group = match builtin.category() {
@@ -100,12 +102,19 @@ impl Vocabulary {
             };
             let slots = builtin.params().iter().map(builtin_slot).collect();
             let (name, doc) = (builtin.name().to_owned(), builtin.doc().to_owned());
-            vocabulary.add(Definition { name, group, doc, slots, builtin: Some(builtin) });
+            vocabulary.add(Definition {
+                name,
+                group,
+                doc,
+                slots,
+                builtin: Some(builtin),
+                import: None,
+            });
         }
         vocabulary
     }
 
-    fn declare(&mut self, text: &str, file: &File) {
+    fn declare(&mut self, text: &str, file: &File, import: Option<usize>) {
         for item in &file.items {
             let (name, group, params) = match &item.kind {
                 ItemKind::Task(task) => match task.kind {
@@ -129,7 +138,14 @@ impl Vocabulary {
                 _ => continue,
             };
             let (name, doc) = (name.text.clone(), Layout::new(text, file).note(item.span));
-            self.add(Definition { name, group, doc, slots: slots(text, params), builtin: None });
+            self.add(Definition {
+                name,
+                group,
+                doc,
+                slots: slots(text, params),
+                builtin: None,
+                import,
+            });
         }
     }
 

@@ -1,0 +1,316 @@
+//! All that the page draws of one file. It comes from the syntax tree, so errors hide nothing.
+
+use serde::Serialize;
+use spinney_lang::catalogue::Builtin;
+use spinney_lang::edit::{self, Entry, Group, Layout, SlotKind, Vocabulary};
+use spinney_lang::ir::Module;
+use spinney_lang::syntax::{self, Form, Node};
+use spinney_lang::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
+
+use super::buffer::{Buffer, OnDisk};
+use super::page_text::PageText;
+use super::workspace::files_of;
+
+/// A range is two offsets in `text`, in UTF-16 units.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "EditedFile"))]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    pub file: String,
+    pub revision: u32,
+    pub stamp: String,
+    /// With LF line ends, whatever the file has.
+    pub text: String,
+    pub unsaved: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub conflict: Option<Conflict>,
+    /// Each tree, then its nodes in written order. Edits name a node by its index here.
+    pub nodes: Vec<WrittenNode>,
+    pub problems: Vec<SourceProblem>,
+    pub palette: Vec<PaletteItem>,
+    pub declarations: Vec<Declared>,
+    /// The file-level variables and the events, with those of imports.
+    pub variables: Vec<String>,
+    pub events: Vec<String>,
+    #[cfg_attr(test, ts(type = "Array<[number, number, string]>"))]
+    pub highlights: Vec<(u32, u32, String)>,
+}
+
+/// The file on disk is no longer what was loaded.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Conflict {
+    pub message: String,
+    /// What is there now, if it can be loaded.
+    pub theirs: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct WrittenNode {
+    pub parent: Option<usize>,
+    #[cfg_attr(
+        test,
+        ts(
+            type = r#""start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown""#
+        )
+    )]
+    pub kind: &'static str,
+    pub name: String,
+    pub label: Option<String>,
+    /// Its arguments but `abort`, on one line.
+    pub args: String,
+    pub disabled: bool,
+    pub head: [u32; 2],
+    /// All of it, with its comments.
+    pub extent: [u32; 2],
+    /// What those comments say.
+    pub note: String,
+    pub fields: Vec<NodeField>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NodeField {
+    pub name: String,
+    #[cfg_attr(test, ts(type = r#""value" | "out" | "abort" | "event" | "several""#))]
+    pub kind: String,
+    pub ty: Option<String>,
+    pub required: bool,
+    pub default: Option<String>,
+    /// Empty if it is left out.
+    pub value: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SourceProblem {
+    #[cfg_attr(test, ts(type = r#""error" | "warning""#))]
+    pub severity: &'static str,
+    pub message: String,
+    pub help: Option<String>,
+    /// `FILE:LINE:COLUMN`.
+    pub place: String,
+    /// Unless it is in another file.
+    pub range: Option<[u32; 2]>,
+    pub node: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PaletteItem {
+    pub name: String,
+    #[cfg_attr(
+        test,
+        ts(type = r#""composite" | "decorator" | "action" | "condition" | "subtree""#)
+    )]
+    pub group: String,
+    pub doc: String,
+    /// The text of a new node.
+    pub template: String,
+    /// The file that defines a subtree.
+    pub file: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Declared {
+    #[cfg_attr(
+        test,
+        ts(
+            type = r#""import" | "variable" | "event" | "query" | "condition" | "action" | "tree" | "test""#
+        )
+    )]
+    pub kind: String,
+    pub name: String,
+    /// Its text, without a body.
+    pub head: String,
+    /// For a tree and its variables, the tree's index in `nodes`.
+    pub tree: Option<usize>,
+    pub variable: Option<DeclaredVariable>,
+}
+
+/// A part that is not written is empty.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct DeclaredVariable {
+    pub shared: bool,
+    pub ty: String,
+    pub value: String,
+}
+
+/// The page's word for a variant of a plain enum of the language or the engine.
+pub fn word(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+impl Document {
+    pub fn new(
+        name: &str,
+        buffer: &Buffer,
+        stamp: String,
+        loaded: &Result<Module, Diagnostics>,
+    ) -> Self {
+        let (text, files) = (buffer.text(), files_of(loaded));
+        let file = syntax::parse(0, text);
+        let source = Source {
+            text,
+            page: PageText::new(text),
+            layout: Layout::new(text, &file),
+            vocabulary: Vocabulary::new(text, &file, files.get(1..).unwrap_or_default()),
+        };
+        let entries = edit::outline(&file);
+        let diagnostics = match loaded {
+            Ok(module) => [module.warnings.clone(), spinney_lang::lint(module)].concat(),
+            Err(errors) => errors.iter().cloned().collect(),
+        };
+        let Source { page, vocabulary, .. } = &source;
+        let highlights = edit::highlight(text).into_iter().map(|(span, color)| {
+            let [from, to] = page.range(span);
+            (from, to, word(color))
+        });
+        let palette = vocabulary.definitions().iter().map(|definition| PaletteItem {
+            name: definition.name.clone(),
+            group: word(definition.group),
+            doc: definition.doc.clone(),
+            template: vocabulary.template(definition),
+            file: definition.import.map(|index| files[index + 1].path.clone()),
+        });
+        Self {
+            file: name.to_owned(),
+            revision: buffer.revision(),
+            stamp,
+            unsaved: buffer.is_unsaved(),
+            can_undo: buffer.history().can_undo(),
+            can_redo: buffer.history().can_redo(),
+            conflict: buffer.conflict().map(|found| Conflict::new(name, found)),
+            nodes: entries.iter().map(|entry| source.node(entry)).collect(),
+            problems: diagnostics.iter().map(|it| source.problem(it, files, &entries)).collect(),
+            palette: palette.collect(),
+            declarations: edit::declarations(&file).iter().map(|it| source.declared(it)).collect(),
+            variables: vocabulary.variables().iter().map(|(name, _)| name.clone()).collect(),
+            events: vocabulary.events().map(str::to_owned).collect(),
+            highlights: highlights.collect(),
+            text: source.page.shown,
+        }
+    }
+}
+
+impl Conflict {
+    fn new(name: &str, found: &OnDisk) -> Self {
+        let (what, theirs) = match found {
+            OnDisk::Text(text) => (
+                "changed on disk, and you have unsaved edits".into(),
+                Some(PageText::new(text).shown),
+            ),
+            OnDisk::Missing => ("was deleted from the disk".into(), None),
+            OnDisk::Unreadable(cause) => {
+                (format!("changed on disk, and cannot be read: {cause}"), None)
+            }
+        };
+        Self { message: format!("{name} {what}."), theirs }
+    }
+}
+
+struct Source<'a> {
+    text: &'a str,
+    page: PageText<'a>,
+    layout: Layout<'a>,
+    vocabulary: Vocabulary,
+}
+
+impl Source<'_> {
+    fn slice(&self, span: impl Into<Option<Span>>) -> String {
+        span.into().map_or(String::new(), |span| self.text[span.range()].replace('\r', ""))
+    }
+
+    fn node(&self, entry: &Entry<'_>) -> WrittenNode {
+        let fields = entry.node.map_or(Vec::new(), |node| edit::fields(node, &self.vocabulary));
+        let abort = fields.iter().find(|field| field.slot.kind == SlotKind::Abort);
+        let extent = self.layout.extent(entry.span);
+        let field = |field: &edit::Field| NodeField {
+            name: field.slot.name.clone(),
+            kind: word(field.slot.kind),
+            ty: field.slot.ty.map(|ty| ty.to_string()),
+            required: field.slot.required,
+            default: field.slot.default.clone(),
+            value: self.slice(field.value),
+        };
+        WrittenNode {
+            parent: entry.parent,
+            kind: entry.node.map_or("start", |node| self.kind(node)),
+            name: entry.name().to_owned(),
+            label: entry.node.and_then(|node| Some(node.label.as_ref()?.value.clone())),
+            args: entry
+                .node
+                .map_or(String::new(), |node| self.args(node, abort.and_then(|it| it.value))),
+            disabled: entry.node.is_some_and(|node| node.disabled.is_some()),
+            head: self.page.range(entry.node.map_or(entry.tree.name.span, |node| node.head)),
+            extent: [self.page.offset(extent.start), self.page.offset(extent.end)],
+            note: self.layout.note(entry.span),
+            fields: fields.iter().map(field).collect(),
+        }
+    }
+
+    fn kind(&self, node: &Node) -> &'static str {
+        match self.vocabulary.get(&node.name.text).map(|found| (found.group, found.builtin)) {
+            Some((_, Some(Builtin::Defer))) => "cleanup",
+            Some((Group::Composite, _)) => "composite",
+            Some((Group::Decorator, _)) => "decorator",
+            Some((Group::Condition, _)) => "condition",
+            Some((Group::Action, _)) => "action",
+            Some((Group::Subtree, _)) => "subtree",
+            None => "unknown",
+        }
+    }
+
+    fn args(&self, node: &Node, abort: Option<Span>) -> String {
+        let written = match &node.form {
+            Form::Call(args) => {
+                let args = args.iter().flat_map(|args| &args.items);
+                let shown = args.filter(|arg| Some(arg.value.span) != abort);
+                shown.map(|arg| self.slice(arg.span())).collect::<Vec<_>>().join(", ")
+            }
+            _ => self.slice(Span { start: node.name.span.end, ..node.head }),
+        };
+        written.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    fn problem(
+        &self,
+        found: &Diagnostic,
+        files: &[SourceFile],
+        entries: &[Entry<'_>],
+    ) -> SourceProblem {
+        let place = found.span.map_or(String::new(), |span| {
+            let file = &files[span.file as usize];
+            let (line, column) = file.line_column(span.start);
+            format!("{}:{line}:{column}", file.path)
+        });
+        let here = found.span.filter(|span| span.file == 0);
+        let holds = |entry: &Entry<'_>, at| (entry.span.start..=entry.span.end).contains(&at);
+        SourceProblem {
+            severity: if found.severity == Severity::Error { "error" } else { "warning" },
+            message: found.message.clone(),
+            help: found.help.clone(),
+            place,
+            range: here.map(|span| self.page.range(span)),
+            node: here.and_then(|span| entries.iter().rposition(|entry| holds(entry, span.start))),
+        }
+    }
+
+    fn declared(&self, declaration: &edit::Declaration<'_>) -> Declared {
+        Declared {
+            kind: word(declaration.kind),
+            name: declaration.name.to_owned(),
+            head: self.slice(declaration.head),
+            tree: declaration.tree,
+            variable: declaration.var.map(|var| DeclaredVariable {
+                shared: var.shared,
+                ty: var.ty.map_or(String::new(), |ty| ty.ty.to_string()),
+                value: self.slice(var.value.as_ref().map(|value| value.span)),
+            }),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The visual editor's side of the server. The server owns each open file's text and history; the
+//! page sends edits and typing, and draws the document that comes back.
+
+mod buffer;
+mod calls;
+mod document;
+mod folder;
+mod page_text;
+mod play;
+mod replay;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use calls::ListFiles;
+pub use folder::replace_file;
+use play::Play;
+use workspace::Workspace;
+
+use crate::server::{Call, Site};
+
+/// Adds the editor for a `.bt` file, which need not exist yet, or for a folder of them. `changed`
+/// is told of each file that was saved, or was found changed on disk.
+pub fn mount_editor(
+    site: Site,
+    path: &Path,
+    changed: impl Fn(&Path) + Send + 'static,
+) -> io::Result<Site> {
+    let workspace = Arc::new(Mutex::new(Workspace::new(path, Box::new(changed))?));
+    let site =
+        answer(site.mode("edit"), &workspace, |workspace, ListFiles {}| Ok(workspace.list()));
+    let site = answer(site, &workspace, Workspace::open);
+    let site = answer(site, &workspace, Workspace::change);
+    Ok(answer(site, &workspace, |workspace, call: Play| play::play(workspace, &call)))
+}
+
+#[cfg(test)]
+pub fn every_call(messages: &mut crate::typescript::Messages) {
+    messages.call::<ListFiles>();
+    messages.call::<calls::OpenFile>();
+    messages.call::<calls::ChangeFile>();
+    messages.call::<Play>();
+}
+
+fn answer<C: Call>(
+    site: Site,
+    workspace: &Arc<Mutex<Workspace>>,
+    reply: impl Fn(&mut Workspace, C) -> Result<C::Reply, String> + Send + Sync + 'static,
+) -> Site {
+    let workspace = Arc::clone(workspace);
+    site.on(move |call| reply(&mut workspace.lock().unwrap_or_else(PoisonError::into_inner), call))
+}

@@ -1,0 +1,277 @@
+//! Play with no game. Playing by hand is a test that grows, and each look replays it on the text as
+//! it is now, so the server keeps no state, and stepping back is free.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use spinney::{Value, internal};
+use spinney_lang::ir::{Arg, ExprKind, Module, NodeKind, Param, Status, TaskKind};
+use spinney_lang::{edit, syntax};
+use spinney_testing::internal::Mock;
+
+use super::document::word;
+use super::replay::Replay;
+use super::workspace::Workspace;
+use crate::server::Call;
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Play {
+    pub file: String,
+    pub script: PlayScript,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum PlayScript {
+    /// The file's test at this index, up to a number of ticks or to its end.
+    Test { index: usize, ticks: Option<u32> },
+    /// Steps as a test writes them, with one `tick` for each tick.
+    Hand { tree: String, steps: Vec<String> },
+}
+
+impl Call for Play {
+    const NAME: &'static str = "edit/play";
+    type Reply = PlayState;
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlayState {
+    /// That of the document whose nodes `marks` and `aborts` index.
+    pub revision: u32,
+    pub tree: String,
+    pub ticks: u32,
+    pub status: String,
+    pub marks: Vec<PlayMark>,
+    /// From cause to victim.
+    pub aborts: Vec<(usize, usize)>,
+    pub inputs: Vec<PlayInput>,
+    /// A test's steps. By hand, those of a test that expects what happened.
+    pub steps: Vec<String>,
+    /// How many of a test's steps were played; with a failure, the last of them failed.
+    pub played: usize,
+    pub failure: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlayMark {
+    pub node: usize,
+    #[cfg_attr(test, ts(type = r#""idle" | "running" | "success" | "failure" | "aborted""#))]
+    pub status: &'static str,
+    /// Whether its status is from an earlier run of a node above it.
+    pub faded: bool,
+    pub score: Option<String>,
+}
+
+/// Something that the game would decide.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlayInput {
+    #[cfg_attr(test, ts(type = r#""condition" | "action" | "query" | "variable" | "event""#))]
+    pub kind: &'static str,
+    pub name: String,
+    /// Empty for a query that is not mocked, and for an event.
+    pub value: String,
+    /// A task's `out` parameters, or an event's fields.
+    pub parts: Vec<PlayPart>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlayPart {
+    pub name: String,
+    pub ty: String,
+    /// Empty if none is stored.
+    pub value: String,
+}
+
+pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
+    let buffer = workspace.buffer(&call.file)?;
+    let text = match &call.script {
+        PlayScript::Test { .. } => buffer.text().to_owned(),
+        // The checker wants an `expect`.
+        PlayScript::Hand { tree, steps } => {
+            let (file, steps) = (buffer.text(), steps.join("\n"));
+            format!("{file}\ntest \"(by hand)\" on {tree} {{\n{steps}\nexpect that true\n}}")
+        }
+    };
+    let module = Arc::new(workspace.load(&call.file, &text).0.map_err(|errors| {
+        errors
+            .iter()
+            .find(|found| found.severity == spinney_lang::Severity::Error)
+            .map_or_else(|| errors.to_string(), |error| format!("cannot play: {}", error.message))
+    })?);
+    let (test, ticks) = match call.script {
+        PlayScript::Test { index, ticks } if index < module.tests.len() => (index, ticks),
+        PlayScript::Hand { .. } if !module.tests.is_empty() => (module.tests.len() - 1, None),
+        _ => return Err("that test is no longer there".to_owned()),
+    };
+    let replay = Replay::of(&module, test, ticks)?;
+    let session = &replay.playback.session;
+    let written = module.tests[test].steps.iter().map(|step| text[step.span.range()].to_owned());
+    let places = places(buffer.text(), &replay);
+    let aborts =
+        replay.aborts.iter().map(|&(cause, victim)| (places[cause].own, places[victim].own));
+    let status = session.crowd().status(session.agent()).map_err(|error| error.to_string())?;
+    let status = word(status);
+    Ok(PlayState {
+        revision: buffer.revision(),
+        tree: session.tree().name().to_owned(),
+        ticks: replay.ticks,
+        marks: marks(&replay, &places),
+        aborts: aborts.collect(),
+        inputs: inputs(&module, &replay),
+        steps: match &call.script {
+            PlayScript::Test { .. } => written.collect(),
+            PlayScript::Hand { steps, .. } => as_test(steps, &replay, &status),
+        },
+        status,
+        played: replay.steps,
+        failure: replay.failure.as_ref().map(ToString::to_string),
+    })
+}
+
+/// Where a node of the running tree is in the document.
+#[derive(Clone, Copy)]
+struct Place {
+    /// Its own entry; for a node of an imported tree, that of the use.
+    own: usize,
+    is_imported: bool,
+    /// For a use of one of this file's trees, that tree's entry.
+    tree: Option<usize>,
+}
+
+fn places(text: &str, replay: &Replay) -> Vec<Place> {
+    let file = syntax::parse(0, text);
+    let heads = edit::outline(&file)
+        .into_iter()
+        .map(|entry| entry.node.map_or(entry.tree.name.span, |node| node.head));
+    let entries: BTreeMap<_, _> = heads.zip(0..).collect();
+    let tree = replay.playback.session.tree();
+    let mut places: Vec<Place> = Vec::new();
+    for node in &internal::expanded(tree).nodes {
+        let own = entries.get(&node.span).copied();
+        let used = match node.kind {
+            NodeKind::Subtree(used) => entries.get(&internal::module(tree).trees[used].span),
+            _ => None,
+        };
+        let above = node.parent.map_or(0, |parent| places[parent].own);
+        places.push(Place {
+            own: own.unwrap_or(above),
+            is_imported: own.is_none(),
+            tree: used.copied(),
+        });
+    }
+    places
+}
+
+/// Of several uses of a tree, the one that runs, or else ran last, is shown.
+fn marks(replay: &Replay, places: &[Place]) -> Vec<PlayMark> {
+    let session = &replay.playback.session;
+    let (view, nodes) = (session.view(), &internal::expanded(session.tree()).nodes);
+    let mut faded = vec![false; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        let is_stale =
+            |parent: usize| faded[parent] || replay.started[index] < replay.started[parent];
+        faded[index] = node.parent.is_some_and(is_stale);
+    }
+    let mut order: Vec<_> = (0..nodes.len()).collect();
+    order.sort_by_key(|&index| (view.statuses[index] == Status::Running, replay.started[index]));
+    let mut shown = BTreeMap::new();
+    for index in order {
+        let Place { own, is_imported, tree } = places[index];
+        shown.extend((!is_imported).then_some(own).into_iter().chain(tree).map(|at| (at, index)));
+    }
+    let mark = |(node, index): (usize, usize)| PlayMark {
+        node,
+        status: view.statuses[index].name(),
+        faded: faded[index],
+        score: view.scores[index].map(|score| ((score * 100.0).round() / 100.0).to_string()),
+    };
+    shown.into_iter().map(mark).collect()
+}
+
+fn inputs(module: &Module, replay: &Replay) -> Vec<PlayInput> {
+    let session = &replay.playback.session;
+    let (mut tasks, mut events) = (BTreeSet::new(), BTreeSet::new());
+    for node in &internal::expanded(session.tree()).nodes {
+        if let NodeKind::Task(task) = node.kind {
+            tasks.insert(task);
+        }
+        for arg in &node.args {
+            match arg {
+                Arg::Event(event) => _ = events.insert(*event),
+                Arg::Value(value) => {
+                    tasks.extend(value.walk().filter_map(|expr| match expr.kind {
+                        ExprKind::Call(task, _) => Some(task),
+                        _ => None,
+                    }))
+                }
+                _ => {}
+            }
+        }
+    }
+    let part = |param: &Param, value: Option<&Value>| PlayPart {
+        name: param.name.clone(),
+        ty: param.ty.to_string(),
+        value: value.map_or(String::new(), Value::to_string),
+    };
+    let tasks = tasks.into_iter().map(|task| &module.tasks[task]).map(|task| {
+        let (kind, unmocked) = match task.kind {
+            TaskKind::Action => ("action", "running"),
+            TaskKind::Condition => ("condition", "false"),
+            TaskKind::Query(_) => ("query", ""),
+        };
+        let (value, outs) = match session.mocks.get(&task.name) {
+            Some(Mock::Action(status, outs)) => (word(status), &outs[..]),
+            Some(Mock::Condition(holds, outs)) => (holds.to_string(), &outs[..]),
+            Some(Mock::Query(value)) => (value.to_string(), &[][..]),
+            None => (unmocked.to_owned(), &[][..]),
+        };
+        let stored = |index| outs.iter().find(|(at, _)| *at == index).map(|(_, value)| value);
+        let params = task.params.iter().enumerate().filter(|(_, param)| param.out);
+        let parts = params.map(|(index, param)| part(param, stored(index))).collect();
+        PlayInput { kind, name: task.name.clone(), value, parts }
+    });
+    let variables = module.vars.iter().zip(&session.view().values).map(|(var, value)| PlayInput {
+        kind: "variable",
+        name: var.name.clone(),
+        value: value.to_string(),
+        parts: Vec::new(),
+    });
+    let events = events.into_iter().map(|event| &module.events[event]).map(|event| PlayInput {
+        kind: "event",
+        name: event.name.clone(),
+        value: String::new(),
+        parts: event.fields.iter().map(|field| part(field, None)).collect(),
+    });
+    tasks.chain(variables).chain(events).collect()
+}
+
+/// The steps that were taken by hand, each followed by what it did. A tick in which nothing
+/// happened joins the next one.
+fn as_test(steps: &[String], replay: &Replay, status: &str) -> Vec<String> {
+    let list = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
+    let (mut lines, mut count) = (Vec::new(), 0);
+    for (index, (step, outcome)) in steps.iter().zip(&replay.outcomes).enumerate() {
+        count += 1;
+        let is_quiet = outcome.as_ref().is_some_and(|outcome| outcome.trace.is_empty());
+        match step.strip_prefix("tick") {
+            Some(_) if is_quiet && steps.get(index + 1) == Some(step) => continue,
+            Some(length) if count > 1 => lines.push(format!("tick {count}{length}")),
+            _ => lines.push(step.clone()),
+        }
+        count = 0;
+        lines
+            .extend(outcome.iter().map(|outcome| format!("expect trace {}", list(&outcome.trace))));
+    }
+    if let Some(last) = replay.outcomes.iter().flatten().last() {
+        lines.push(format!("expect running {}", list(&last.running)));
+    }
+    lines.push(format!("expect status {status}"));
+    lines
+}

@@ -1,0 +1,91 @@
+import { useMemo } from "react";
+import { Graph } from "../graph/Graph";
+import type { GraphNode, Marks } from "../graph/model";
+import type { EditedFile } from "../messages";
+import { dropping } from "./placing";
+import { usePlaying } from "./playing";
+import { edit, openFile, select, useEditor } from "./store";
+
+/** Stands for the tree that an empty file gets with its first node. */
+const EMPTY: GraphNode[] = [{ id: "empty", parent: null, kind: "start", name: "main" }];
+
+function graphOf({ nodes }: EditedFile, ids: string[], tree: number): GraphNode[] {
+  if (tree < 0) return EMPTY;
+  const next = nodes.findIndex(({ parent }, index) => index > tree && parent === null);
+  const drawn: GraphNode[] = [];
+  for (const [offset, node] of nodes.slice(tree, next < 0 ? undefined : next).entries()) {
+    const { kind, name, label, args } = node;
+    const above = node.parent === null ? undefined : drawn[node.parent - tree];
+    const abort = node.fields.find((field) => field.kind === "abort" && field.value !== "none");
+    const [id, disabled] = [ids[tree + offset] ?? "", node.disabled || above?.disabled];
+    drawn.push({
+      id,
+      parent: above?.id ?? null,
+      kind,
+      name,
+      label,
+      args,
+      abort: abort?.value,
+      disabled,
+    });
+  }
+  return drawn;
+}
+
+/** Goes to the tree that a node uses. */
+async function openSubtree(id: string): Promise<void> {
+  const from = useEditor.getState();
+  const name = from.file?.nodes[from.ids.indexOf(id)]?.name;
+  const item = from.file?.palette.find((item) => item.name === name && item.group === "subtree");
+  if (!item) return useEditor.setState({ side: "Inspector" });
+  if (item.file) await openFile(item.file);
+  const { file, ids } = useEditor.getState();
+  select(
+    ids[file?.nodes.findIndex((node) => node.parent === null && node.name === name) ?? -1] ?? id,
+  );
+}
+
+export function Canvas({ file }: { file: EditedFile }) {
+  const { ids, selected, tree, side } = useEditor();
+  const played = usePlaying((playing) =>
+    side === "Play" && playing.file === file.file && playing.state?.revision === file.revision
+      ? playing.state
+      : undefined,
+  );
+  const nodes = useMemo(() => graphOf(file, ids, ids.indexOf(tree ?? "")), [file, ids, tree]);
+  const marks = useMemo(() => {
+    const marks = new Map<string, Marks>();
+    for (const { node, status, faded, score } of played?.marks ?? []) {
+      marks.set(ids[node] ?? "", { status, faded, score: score ?? undefined });
+    }
+    for (const { node, severity, message } of file.problems) {
+      const id = ids[node ?? -1] ?? "";
+      const old = marks.get(id);
+      if (old?.problem?.severity !== "error")
+        marks.set(id, { ...old, problem: { severity, message } });
+    }
+    return marks;
+  }, [file, ids, played]);
+
+  return (
+    <div className="canvas" data-playing={played !== undefined}>
+      <Graph
+        nodes={nodes}
+        marks={marks}
+        arrows={played?.aborts.map(([from, to]) => ({ from: ids[from] ?? "", to: ids[to] ?? "" }))}
+        selected={selected}
+        onSelect={select}
+        onOpen={openSubtree}
+        resolveDrop={(dragged, target) => dropping(file, ids, dragged, target)?.shown}
+        onDrop={(dragged, target) =>
+          edit(({ file, ids }) => dropping(file, ids, dragged, target)?.edit)
+        }
+      />
+      {nodes.length === 1 && (
+        <p className="invitation">
+          Drag a node from the palette onto Start, or press <kbd>A</kbd>.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { type KeyboardEvent, memo, useState } from "react";
+import { startDrag } from "../graph/dragging";
+import { nodeIcon } from "../graph/icons";
+import type { PaletteItem } from "../messages";
+import { focusCanvas } from "./commands";
+import { addOrWrap, takesChildren } from "./placing";
+import { edit, type Intent, useEditor } from "./store";
+
+const GROUPS = [
+  ["composite", "Composites"],
+  ["decorator", "Decorators"],
+  ["action", "Actions"],
+  ["condition", "Conditions"],
+  ["subtree", "Subtrees"],
+] as const;
+
+const PROMPTS: Record<Intent, string> = {
+  add: "Search nodes (A)",
+  wrap: "Wrap it in…",
+  replace: "Replace it with…",
+};
+
+/** Lower is better; -1 is no match. */
+function rank({ name, doc }: PaletteItem, words: string): number {
+  const [plain, wanted] = [name.toLowerCase(), words.replaceAll(" ", "_")];
+  const ways = [plain === wanted, plain.startsWith(wanted), plain.includes(wanted)];
+  return [...ways, doc.toLowerCase().includes(words)].indexOf(true);
+}
+
+function PaletteView({ items }: { items: readonly PaletteItem[] }) {
+  const intent = useEditor((state) => state.intent);
+  const [query, setQuery] = useState("");
+  const [cursor, setCursor] = useState<string>();
+  const words = query.trim().toLowerCase();
+  const shown = GROUPS.flatMap(([group]) => items.filter((item) => item.group === group)).filter(
+    (item) => rank(item, words) >= 0 && (intent !== "wrap" || takesChildren(item.group)),
+  );
+  const best = words ? shown.toSorted((a, b) => rank(a, words) - rank(b, words))[0] : undefined;
+  const current = shown.find(({ name }) => name === cursor) ?? best;
+
+  function reset() {
+    setQuery("");
+    setCursor(undefined);
+    useEditor.setState({ intent: "add" });
+  }
+
+  function use(item: PaletteItem) {
+    edit(({ file, node }) =>
+      intent === "add" ? addOrWrap(file, node, item) : { kind: intent, node, name: item.name },
+    );
+    reset();
+    focusCanvas();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") reset();
+    if (event.key === "Enter" && current) use(current);
+    else if (step) setCursor(shown[(current ? shown.indexOf(current) : -1) + step]?.name ?? cursor);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <section
+      className="panel palette"
+      aria-label="Palette"
+      data-intent={intent}
+      onBlur={({ currentTarget, relatedTarget }) =>
+        currentTarget.contains(relatedTarget) || useEditor.setState({ intent: "add" })
+      }
+    >
+      <input
+        type="search"
+        aria-label="Search nodes"
+        placeholder={PROMPTS[intent]}
+        value={query}
+        onChange={(event) => {
+          setQuery(event.target.value);
+          setCursor(undefined);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <div className="panel-body" tabIndex={-1}>
+        {GROUPS.filter(([group]) => shown.some((item) => item.group === group)).map(
+          ([group, title]) => (
+            <section key={group} aria-label={title}>
+              <h2>{title}</h2>
+              {shown
+                .filter((item) => item.group === group)
+                .map((item) => {
+                  const Icon = nodeIcon({ kind: group, name: item.name });
+                  return (
+                    <button
+                      key={item.name}
+                      ref={(row) =>
+                        void (item === current && row?.scrollIntoView({ block: "nearest" }))
+                      }
+                      type="button"
+                      tabIndex={-1}
+                      title={item.doc || item.template}
+                      data-kind={group}
+                      aria-current={item === current}
+                      draggable
+                      onDragStart={(event) => startDrag(event, { kind: "new", data: item.name })}
+                      onClick={() => use(item)}
+                    >
+                      <Icon className="card-icon" size={14} />
+                      <span className="clipped">{item.name}</span>
+                    </button>
+                  );
+                })}
+            </section>
+          ),
+        )}
+        {shown.length === 0 && (
+          <p className="hint">No such node. Declare the game's own under Tasks.</p>
+        )}
+      </div>
+      {current?.doc && <p className="hint">{current.doc}</p>}
+    </section>
+  );
+}
+
+/** Most edits leave the palette as it is. */
+export const Palette = memo(PaletteView, (a, b) => JSON.stringify(a) === JSON.stringify(b));

@@ -1,0 +1,236 @@
+import { Check, Pause, Play, RotateCcw, StepBack, StepForward, X } from "lucide-react";
+import { type FormEvent, Fragment, useEffect } from "react";
+import type { EditedFile, PlayInput, PlayState } from "../messages";
+import { usePolling } from "../server";
+import { IconButton } from "../shell/controls";
+import { begin, byHand, replay, saveAsTest, stepBack, take, tick, usePlaying } from "./playing";
+import { useEditor } from "./store";
+import { TextField } from "./TextField";
+
+const TICK_MS = 100;
+const LENGTHS = ["1 / 60", "0.1", "0.5", "1"];
+
+export function PlayPanel({ file }: { file: EditedFile }) {
+  const { script, state, obstacle, running, seconds } = usePlaying();
+  const tree = useEditor((editor) => editor.tree);
+  const tests = file.declarations.filter(({ kind }) => kind === "test");
+  const test = script?.kind === "test" ? script.index : undefined;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `replay` reads both from the store.
+  useEffect(() => void replay(), [file.stamp, tree]);
+  useEffect(() => () => usePlaying.setState({ running: false }), []);
+  usePolling(async () => {
+    if (usePlaying.getState().running) await tick();
+  }, TICK_MS);
+
+  return (
+    <div className="play">
+      <div className="row">
+        <select
+          aria-label="What to play"
+          className="spring"
+          value={test ?? ""}
+          onChange={({ target: { value } }) =>
+            begin(value ? { kind: "test", index: Number(value), ticks: null } : byHand())
+          }
+        >
+          <option value="">By hand</option>
+          {tests.map(({ name }, index) => (
+            <option key={name} value={index}>
+              Test: {name}
+            </option>
+          ))}
+        </select>
+        <IconButton
+          label="Start over"
+          icon={RotateCcw}
+          onClick={() =>
+            begin(test === undefined ? byHand() : { kind: "test", index: test, ticks: 0 })
+          }
+        />
+        <IconButton label="Step back" icon={StepBack} disabled={!state} onClick={stepBack} />
+        <IconButton label="Tick" icon={StepForward} shortcut="T" disabled={!state} onClick={tick} />
+        <IconButton
+          label={running ? "Pause" : "Run"}
+          icon={running ? Pause : Play}
+          disabled={!state}
+          onClick={() => usePlaying.setState({ running: !running })}
+        />
+      </div>
+      {obstacle && <p className="hint">{obstacle}</p>}
+      {state && (
+        <div className="row">
+          <output className="spring clipped" aria-label="Agent" data-status={state.status}>
+            Tick {state.ticks} · <b>{state.status}</b>
+          </output>
+          {test === undefined ? (
+            <>
+              <select
+                aria-label="Length of a tick"
+                value={seconds}
+                onChange={(event) => usePlaying.setState({ seconds: event.target.value })}
+              >
+                {LENGTHS.map((length) => (
+                  <option key={length} value={length}>
+                    {length} s a tick
+                  </option>
+                ))}
+              </select>
+              <button type="button" disabled={state.ticks === 0} onClick={saveAsTest}>
+                Save as test
+              </button>
+            </>
+          ) : (
+            <Verdict state={state} />
+          )}
+        </div>
+      )}
+      {state && (
+        <div className="panel-body">
+          {test === undefined && (
+            <div className="fields">
+              {state.inputs.map((input) => (
+                <Input key={`${input.kind} ${input.name}`} input={input} />
+              ))}
+            </div>
+          )}
+          {(test !== undefined || state.ticks > 0) && (
+            <Steps state={state} isTest={test !== undefined} />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Verdict({ state }: { state: PlayState }) {
+  const isOver = state.played === state.steps.length;
+  const [status, text] = state.failure
+    ? ["failure", "Failed"]
+    : isOver
+      ? ["success", "Passed"]
+      : ["idle", "Under way"];
+  return (
+    <output aria-label="Verdict" data-status={status}>
+      <b>{text}</b>
+    </output>
+  );
+}
+
+/** The most recent steps that playing by hand lists. */
+const RECENT = 40;
+
+function Steps({
+  state: { steps, played, failure },
+  isTest,
+}: {
+  state: PlayState;
+  isTest: boolean;
+}) {
+  const rows = steps.map((text, index) => ({ text, index })).slice(isTest ? 0 : -RECENT);
+  return (
+    <ol className="steps" aria-label="Steps">
+      {rows.map(({ text, index }) => {
+        const failed = failure !== null && index === played - 1;
+        const isChecked = isTest && index < played && text.startsWith("expect");
+        return (
+          <li
+            key={index}
+            className={(isTest ? index >= played : text.startsWith("expect")) ? "muted" : ""}
+          >
+            {failed ? <X size={13} data-severity="error" /> : isChecked && <Check size={13} />}
+            <code>{text}</code>
+            {failed && <pre>{failure}</pre>}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** One thing that the game would decide, with its `out` values or its fields. */
+function Input({ input }: { input: PlayInput }) {
+  const { kind, name, value, parts } = input;
+  const named = (list: typeof parts) =>
+    list
+      .filter((part) => part.value)
+      .map((part) => `${part.name}: ${part.value}`)
+      .join(", ");
+  function give(result: string, outs = parts) {
+    const stored = named(outs) && ` with ${named(outs)}`;
+    return take(
+      kind === "variable" ? `set ${name} = ${result}` : `mock ${name} = ${result}${stored}`,
+    );
+  }
+  function send(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const fields = named(parts.map((part) => ({ ...part, value: `${form.get(part.name)}` })));
+    take(`send ${name}${fields && `(${fields})`}`);
+  }
+
+  const title = (
+    <span className="clipped">
+      {name} <span className="muted">{kind}</span>
+    </span>
+  );
+  if (kind === "event") {
+    return (
+      <>
+        {title}
+        <form className="row" aria-label={name} onSubmit={send}>
+          {parts.map(({ name, ty }) => (
+            <input
+              key={name}
+              name={name}
+              className="code"
+              aria-label={name}
+              placeholder={`${name}: ${ty}`}
+              required
+            />
+          ))}
+          <button type="submit">Send</button>
+        </form>
+      </>
+    );
+  }
+  const isSwitch = value === "true" || value === "false";
+  const choices = kind === "action" ? ["running", "success", "failure"] : ["false", "true"];
+  return (
+    <>
+      {title}
+      {kind === "action" || isSwitch ? (
+        <fieldset className="choices" aria-label={name}>
+          {choices.map((choice) => (
+            <button
+              key={choice}
+              type="button"
+              aria-pressed={choice === value}
+              onClick={() => give(choice)}
+            >
+              {choice}
+            </button>
+          ))}
+        </fieldset>
+      ) : (
+        <TextField label={name} value={value} placeholder="default" onCommit={give} />
+      )}
+      {parts.map((part) => (
+        <Fragment key={part.name}>
+          <span className="clipped muted part">stores {part.name}</span>
+          <TextField
+            label={`${part.name} of ${name}`}
+            value={part.value}
+            placeholder={part.ty}
+            onCommit={(text) =>
+              give(
+                value,
+                parts.map((it) => (it === part ? { ...it, value: text } : it)),
+              )
+            }
+          />
+        </Fragment>
+      ))}
+    </>
+  );
+}

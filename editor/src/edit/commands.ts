@@ -1,0 +1,141 @@
+import {
+  ArrowDownToLine,
+  ArrowLeft,
+  ArrowRight,
+  ArrowUpFromLine,
+  Ban,
+  CopyPlus,
+  Group,
+  type LucideIcon,
+  PackagePlus,
+  Plus,
+  Redo2,
+  Replace,
+  Save,
+  Trash2,
+  Undo2,
+  Ungroup,
+} from "lucide-react";
+import type { EditedFile, TreeEdit } from "../messages";
+import { ask } from "./Prompt";
+import { beside, branchOf, childrenOf, lastIn, takesChildren } from "./placing";
+import { change, edit, type Intent, listFiles, type Moment, useEditor } from "./store";
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  /** As `keyOf` writes them. The first is the one that is shown. */
+  keys: string[];
+  run: () => unknown;
+}
+
+/** Such as `Ctrl+Shift+Z`. The Command key counts as Ctrl. */
+export function keyOf(event: KeyboardEvent): string {
+  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key.replace("Arrow", "");
+  const held = [
+    (event.ctrlKey || event.metaKey) && "Ctrl",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
+  return [...held, key].filter(Boolean).join("+");
+}
+
+/** Focuses a part of the editor once it is drawn. */
+export function focusOn(selector: string): void {
+  const focus = () => document.querySelector<HTMLElement>(`.editor ${selector}`)?.focus();
+  if (document.querySelector(`.editor ${selector}`)) focus();
+  else requestAnimationFrame(focus);
+}
+
+export const focusCanvas = () => focusOn(".graph-canvas");
+
+function choose(intent: Intent): void {
+  useEditor.setState({ intent });
+  focusOn(".palette input");
+}
+
+const onNode = (kind: "unwrap" | "duplicate" | "delete") => () =>
+  edit(({ node }) => ({ kind, node }));
+
+function reorder(offset: number) {
+  return edit(({ file, node }) => {
+    const branch = branchOf(file, node);
+    return { kind: "move", node: branch, ...beside(file, branch, offset) };
+  });
+}
+
+function moveOut({ file, node }: Moment): TreeEdit | undefined {
+  const parent = file.nodes[node]?.parent ?? null;
+  if (parent === null || file.nodes[parent]?.parent === null) return undefined;
+  return { kind: "move", node, ...beside(file, parent, 1) };
+}
+
+function moveIn({ file, node }: Moment): TreeEdit | undefined {
+  const siblings = childrenOf(file, file.nodes[node]?.parent ?? -1);
+  const at = siblings.indexOf(node);
+  const parent = [siblings[at - 1], siblings[at + 1]].find((sibling) =>
+    takesChildren(file.nodes[sibling ?? -1]?.kind ?? "unknown"),
+  );
+  return parent === undefined ? undefined : { kind: "move", node, ...lastIn(file, parent) };
+}
+
+async function extract(): Promise<void> {
+  const name = await ask("Name of the new subtree");
+  if (name) await edit(({ node }) => ({ kind: "extract", node, name }));
+}
+
+/** The text that copying a node gives: its lines as they are, with their comments. */
+export function textOf({ nodes, text }: EditedFile, node: number): string {
+  const [from, to] = nodes[node]?.extent ?? [0, 0];
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", from) + 1, from))?.[0];
+  return indent + text.slice(from, to);
+}
+
+/** They work wherever the focus is. */
+export const fileCommands = {
+  undo: { label: "Undo", icon: Undo2, keys: ["Ctrl+Z"], run: () => change(() => "undo") },
+  redo: {
+    label: "Redo",
+    icon: Redo2,
+    keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+    run: () => change(() => "redo"),
+  },
+  save: {
+    label: "Save",
+    icon: Save,
+    keys: ["Ctrl+S"],
+    run: async () => (await change(() => "save")) && listFiles(),
+  },
+} satisfies Record<string, Command>;
+
+/** They act on the selection, while the focus is not in a field. */
+export const nodeCommands: Command[] = [
+  { label: "Add a node", icon: Plus, keys: ["A"], run: () => choose("add") },
+  { label: "Wrap", icon: Group, keys: ["W"], run: () => choose("wrap") },
+  { label: "Unwrap", icon: Ungroup, keys: ["U"], run: onNode("unwrap") },
+  { label: "Replace", icon: Replace, keys: ["R"], run: () => choose("replace") },
+  { label: "Move earlier", icon: ArrowLeft, keys: ["Shift+Left"], run: () => reorder(-1) },
+  { label: "Move later", icon: ArrowRight, keys: ["Shift+Right"], run: () => reorder(2) },
+  {
+    label: "Move out of its parent",
+    icon: ArrowUpFromLine,
+    keys: ["Shift+Up"],
+    run: () => edit(moveOut),
+  },
+  {
+    label: "Move into its neighbor",
+    icon: ArrowDownToLine,
+    keys: ["Shift+Down"],
+    run: () => edit(moveIn),
+  },
+  { label: "Duplicate", icon: CopyPlus, keys: ["Ctrl+D"], run: onNode("duplicate") },
+  { label: "Extract a subtree", icon: PackagePlus, keys: ["E"], run: extract },
+  {
+    label: "Disable or enable",
+    icon: Ban,
+    keys: ["D"],
+    run: () =>
+      edit(({ file, node }) => ({ kind: "disable", node, disabled: !file.nodes[node]?.disabled })),
+  },
+  { label: "Delete", icon: Trash2, keys: ["Delete", "Backspace"], run: onNode("delete") },
+];

@@ -1,0 +1,124 @@
+import { create } from "zustand";
+import type { PlayScript, PlayState } from "../messages";
+import { call } from "../server";
+import { notify, notifyError } from "../shell/Notices";
+import { ask } from "./Prompt";
+import { edit, inTurn, select, useEditor } from "./store";
+
+interface Playing {
+  /** What is played. The server keeps nothing, and plays it from the start at every change. */
+  script?: PlayScript;
+  /** The file that the script is for. */
+  file?: string;
+  state?: PlayState;
+  /** Why the file cannot be played. */
+  obstacle?: string;
+  /** Whether it ticks by itself. */
+  running: boolean;
+  /** The length of a tick by hand, as written. */
+  seconds: string;
+}
+
+const USUAL_SECONDS = "0.1";
+
+export const usePlaying = create<Playing>(() => ({ running: false, seconds: USUAL_SECONDS }));
+
+/** A fresh start by hand, on the tree that is on the canvas. */
+export function byHand(): PlayScript {
+  const { file, ids, tree } = useEditor.getState();
+  return { kind: "hand", tree: file?.nodes[ids.indexOf(tree ?? "")]?.name ?? "main", steps: [] };
+}
+
+/** Plays what `next` makes of the script, which it then replaces, unless it is refused. */
+function playNext(next: (script: PlayScript) => PlayScript): Promise<void> {
+  return inTurn(async () => {
+    const { file: { file } = { file: "" } } = useEditor.getState();
+    const old = usePlaying.getState();
+    const script = next((old.file === file && old.script) || byHand());
+    const state = await call("edit/play", { file, script });
+    const isOver =
+      script.kind === "test"
+        ? state.failure !== null || state.played === state.steps.length
+        : state.status !== "running" && state.status !== "idle";
+    usePlaying.setState(({ running }) => ({
+      script,
+      file,
+      state,
+      obstacle: undefined,
+      running: running && !isOver,
+    }));
+  });
+}
+
+export function play(next: (script: PlayScript) => PlayScript): Promise<boolean> {
+  return playNext(next).then(
+    () => true,
+    (error) => {
+      usePlaying.setState({ running: false });
+      notifyError(error);
+      return false;
+    },
+  );
+}
+
+/** Plays the same script on the file as it is now. */
+export function replay(): Promise<void> {
+  const isUntouched = (script: PlayScript) => script.kind === "hand" && script.steps.length === 0;
+  return playNext((script) => (isUntouched(script) ? byHand() : script)).catch((error: Error) =>
+    usePlaying.setState({ state: undefined, obstacle: error.message, running: false }),
+  );
+}
+
+/** Starts over on another script, and shows the tree that it plays. */
+export async function begin(script: PlayScript): Promise<void> {
+  await inTurn(async () => {
+    usePlaying.setState({ script, file: useEditor.getState().file?.file, running: false });
+  });
+  await replay();
+  const { file, ids, tree } = useEditor.getState();
+  const name = usePlaying.getState().state?.tree;
+  const played =
+    ids[file?.nodes.findIndex((node) => node.parent === null && node.name === name) ?? -1];
+  if (played && played !== tree) select(played);
+}
+
+/** Adds a step, as a test writes it, to playing by hand. */
+export function take(step: string): Promise<boolean> {
+  return play((script) =>
+    script.kind === "hand" ? { ...script, steps: [...script.steps, step] } : script,
+  );
+}
+
+const ticksSoFar = () => usePlaying.getState().state?.ticks ?? 0;
+
+export function tick(): Promise<boolean> {
+  const { seconds } = usePlaying.getState();
+  const step = seconds === USUAL_SECONDS ? "tick" : `tick of ${seconds}`;
+  return play((script) =>
+    script.kind === "hand"
+      ? { ...script, steps: [...script.steps, step] }
+      : { ...script, ticks: ticksSoFar() + 1 },
+  );
+}
+
+export function stepBack(): Promise<boolean> {
+  return play((script) =>
+    script.kind === "hand"
+      ? { ...script, steps: script.steps.slice(0, -1) }
+      : { ...script, ticks: Math.max(ticksSoFar() - 1, 0) },
+  );
+}
+
+export async function saveAsTest(): Promise<void> {
+  usePlaying.setState({ running: false });
+  const name = await ask("Name of the test");
+  const { state } = usePlaying.getState();
+  if (!name || !state) return;
+  const quoted = `"${name.replace(/["\\]/g, "\\$&")}"`;
+  const steps = state.steps.map((step) => `    ${step}\n`).join("");
+  const added = await edit(({ file }) => {
+    const on = file.nodes[0]?.name === state.tree ? "" : ` on ${state.tree}`;
+    return { kind: "declare", text: `test ${quoted}${on} {\n${steps}}`, tree: null };
+  });
+  if (added) notify(`Added the test ${quoted} to the file.`);
+}
