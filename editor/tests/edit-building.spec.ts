@@ -143,7 +143,10 @@ test("the keyboard alone builds and rearranges a tree", async ({ page, spinney }
   await press("Control+z", "sequence { race { idle } wait(2) }");
   await press("Control+Shift+z", "tree hurry");
   await card(page, "hurry").dblclick();
-  await expect(card(page, "race")).toBeVisible();
+  await card(page, "race").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Unwrap" }).click();
+  await expectSource(page, "tree hurry { idle }");
+  await expect(page.getByRole("menu")).toBeHidden();
 });
 
 test("the source and the graph follow each other, with problems on their nodes", async ({

@@ -1,7 +1,8 @@
-import { useMemo } from "react";
+import { type MouseEvent, useMemo, useState } from "react";
 import { Graph } from "../graph/Graph";
 import type { GraphNode, Marks } from "../graph/model";
 import type { EditedFile } from "../messages";
+import { NodeMenu } from "./NodeMenu";
 import { dropping } from "./placing";
 import { usePlaying } from "./playing";
 import { edit, openFile, select, useEditor } from "./store";
@@ -67,8 +68,22 @@ export function Canvas({ file }: { file: EditedFile }) {
     return marks;
   }, [file, ids, played]);
 
+  const [menu, setMenu] = useState<{ x: number; y: number }>();
+  function openMenu(event: MouseEvent) {
+    const card = event.target instanceof Element && event.target.closest(".react-flow__node");
+    if (!card) return;
+    event.preventDefault();
+    select(card.getAttribute("data-id") ?? undefined);
+    setMenu({ x: event.clientX, y: event.clientY });
+  }
+
   return (
-    <div className="canvas" data-playing={played !== undefined}>
+    <div
+      className="canvas"
+      role="none"
+      data-playing={played !== undefined}
+      onContextMenu={openMenu}
+    >
       <Graph
         nodes={nodes}
         marks={marks}
@@ -81,6 +96,7 @@ export function Canvas({ file }: { file: EditedFile }) {
           edit(({ file, ids }) => dropping(file, ids, dragged, target)?.edit)
         }
       />
+      {menu && <NodeMenu at={menu} onClose={() => setMenu(undefined)} />}
       {nodes.length === 1 && (
         <p className="invitation">
           Drag a node from the palette onto Start, or press <kbd>A</kbd>.

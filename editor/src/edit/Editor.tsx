@@ -88,7 +88,25 @@ export default function Editor({ active }: { active: boolean }) {
         </section>
         <Source file={file} />
       </div>
+      <Splitter />
       <Prompt />
     </div>
+  );
+}
+
+/** Drags the edge of the side panels. */
+function Splitter() {
+  return (
+    <div
+      className="splitter"
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+      }}
+      onPointerMove={({ currentTarget, pointerId, clientX }) => {
+        if (!currentTarget.hasPointerCapture(pointerId)) return;
+        currentTarget.parentElement?.style.setProperty("--side", `${innerWidth - clientX}px`);
+      }}
+    />
   );
 }

@@ -1,10 +1,9 @@
 import { Fragment } from "react";
 import { nodeIcon } from "../graph/icons";
 import type { EditedFile, NodeField } from "../messages";
-import { IconButton } from "../shell/controls";
 import { nodeCommands } from "./commands";
 import { redeclare } from "./Declarations";
-import { ProblemText } from "./Problems";
+import { ProblemText, withCode } from "./Problems";
 import { edit, useEditor } from "./store";
 import { TextField } from "./TextField";
 
@@ -34,9 +33,10 @@ export function Inspector({ file }: { file: EditedFile }) {
         <span className="muted">{isTree ? "tree" : node.kind}</span>
       </h3>
       {!isTree && (
-        <p className="muted">{file.palette.find(({ name }) => name === node.name)?.doc}</p>
+        <p className="muted">
+          {withCode(file.palette.find(({ name }) => name === node.name)?.doc ?? "")}
+        </p>
       )}
-      {node.note && <p className="note">{node.note}</p>}
       <div className="fields">
         {node.fields.map((field, at) => (
           <Fragment key={`${node.name} ${field.name}`}>
@@ -79,11 +79,17 @@ export function Inspector({ file }: { file: EditedFile }) {
           />
         )}
       </div>
-      <div className="actions" role="toolbar" aria-label="Node">
-        {nodeCommands.slice(0, isTree ? 1 : undefined).map(({ label, icon, keys, run }) => (
-          <IconButton key={label} label={label} icon={icon} shortcut={keys[0]} onClick={run} />
-        ))}
+      <div className="node-actions" role="toolbar" aria-label="Node">
+        {nodeCommands
+          .filter(({ label }) => !isTree || label === "Add" || label === "Delete")
+          .map(({ label, icon: Icon, keys, run }) => (
+            <button key={label} type="button" title={keys[0]} onClick={run}>
+              <Icon size={13} />
+              {label === "Disable" && node.disabled ? "Enable" : label}
+            </button>
+          ))}
       </div>
+      {node.note && <p className="note">{node.note}</p>}
       {file.problems
         .filter((problem) => problem.node === index)
         .map((problem) => (

@@ -84,8 +84,8 @@ function PaletteView({ items }: { items: readonly PaletteItem[] }) {
       <div className="panel-body" tabIndex={-1}>
         {GROUPS.filter(([group]) => shown.some((item) => item.group === group)).map(
           ([group, title]) => (
-            <section key={group} aria-label={title}>
-              <h2>{title}</h2>
+            <details key={group + (words && " found")} open>
+              <summary>{title}</summary>
               {shown
                 .filter((item) => item.group === group)
                 .map((item) => {
@@ -110,7 +110,7 @@ function PaletteView({ items }: { items: readonly PaletteItem[] }) {
                     </button>
                   );
                 })}
-            </section>
+            </details>
           ),
         )}
         {shown.length === 0 && (

@@ -3,7 +3,17 @@ import { type FormEvent, Fragment, useEffect } from "react";
 import type { EditedFile, PlayInput, PlayState } from "../messages";
 import { usePolling } from "../server";
 import { IconButton } from "../shell/controls";
-import { begin, byHand, replay, saveAsTest, stepBack, take, tick, usePlaying } from "./playing";
+import {
+  begin,
+  byHand,
+  replay,
+  run,
+  saveAsTest,
+  stepBack,
+  take,
+  tick,
+  usePlaying,
+} from "./playing";
 import { useEditor } from "./store";
 import { TextField } from "./TextField";
 
@@ -54,7 +64,7 @@ export function PlayPanel({ file }: { file: EditedFile }) {
           label={running ? "Pause" : "Run"}
           icon={running ? Pause : Play}
           disabled={!state}
-          onClick={() => usePlaying.setState({ running: !running })}
+          onClick={() => (running ? usePlaying.setState({ running: false }) : run())}
         />
       </div>
       {obstacle && <p className="hint">{obstacle}</p>}

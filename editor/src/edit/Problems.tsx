@@ -4,13 +4,21 @@ import { Panel } from "../shell/controls";
 import { reveal } from "./Source";
 import { select, useEditor } from "./store";
 
+/** Messages put source text between backticks. */
+export function withCode(text: string) {
+  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: all, 1: code, index }) =>
+    code ? <code key={index}>{code}</code> : all,
+  );
+}
+
 export function ProblemText({ problem }: { problem: SourceProblem }) {
   const Icon = problem.severity === "error" ? CircleAlert : TriangleAlert;
   return (
     <>
       <Icon size={14} data-severity={problem.severity} aria-label={problem.severity} />
       <span>
-        {problem.message} <span className="muted">{problem.help}</span>
+        {withCode(problem.message)}
+        {problem.help && <span className="muted"> · {withCode(problem.help)}</span>}
       </span>
     </>
   );

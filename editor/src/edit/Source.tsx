@@ -104,7 +104,7 @@ export function Source({ file }: { file: EditedFile }) {
     const effects = [selection.set.of(Decoration.set(head ? marked("selected", ...head) : []))];
     const scroll =
       head && !view.hasFocus
-        ? [EditorView.scrollIntoView(head[0], { yMargin: 60, xMargin: 160 })]
+        ? [EditorView.scrollIntoView(head[0], { yMargin: 130, xMargin: 160 })]
         : [];
     view.dispatch({ effects: [...effects, ...scroll] });
   }, [head]);

@@ -54,8 +54,7 @@ function choose(intent: Intent): void {
   focusOn(".palette input");
 }
 
-const onNode = (kind: "unwrap" | "duplicate" | "delete") => () =>
-  edit(({ node }) => ({ kind, node }));
+const onNode = (kind: "unwrap" | "duplicate") => () => edit(({ node }) => ({ kind, node }));
 
 function reorder(offset: number) {
   return edit(({ file, node }) => {
@@ -77,6 +76,15 @@ function moveIn({ file, node }: Moment): TreeEdit | undefined {
     takesChildren(file.nodes[sibling ?? -1]?.kind ?? "unknown"),
   );
   return parent === undefined ? undefined : { kind: "move", node, ...lastIn(file, parent) };
+}
+
+/** Deleting a Start that the user selected deletes its tree. */
+function remove() {
+  return edit(({ file, node }) => {
+    if (useEditor.getState().selected === undefined) return undefined;
+    const declaration = file.declarations.findIndex(({ tree }) => tree === node);
+    return declaration < 0 ? { kind: "delete", node } : { kind: "undeclare", declaration };
+  });
 }
 
 async function extract(): Promise<void> {
@@ -110,32 +118,32 @@ export const fileCommands = {
 
 /** They act on the selection, while the focus is not in a field. */
 export const nodeCommands: Command[] = [
-  { label: "Add a node", icon: Plus, keys: ["A"], run: () => choose("add") },
+  { label: "Add", icon: Plus, keys: ["A"], run: () => choose("add") },
   { label: "Wrap", icon: Group, keys: ["W"], run: () => choose("wrap") },
   { label: "Unwrap", icon: Ungroup, keys: ["U"], run: onNode("unwrap") },
   { label: "Replace", icon: Replace, keys: ["R"], run: () => choose("replace") },
   { label: "Move earlier", icon: ArrowLeft, keys: ["Shift+Left"], run: () => reorder(-1) },
   { label: "Move later", icon: ArrowRight, keys: ["Shift+Right"], run: () => reorder(2) },
   {
-    label: "Move out of its parent",
+    label: "Move out",
     icon: ArrowUpFromLine,
     keys: ["Shift+Up"],
     run: () => edit(moveOut),
   },
   {
-    label: "Move into its neighbor",
+    label: "Move in",
     icon: ArrowDownToLine,
     keys: ["Shift+Down"],
     run: () => edit(moveIn),
   },
   { label: "Duplicate", icon: CopyPlus, keys: ["Ctrl+D"], run: onNode("duplicate") },
-  { label: "Extract a subtree", icon: PackagePlus, keys: ["E"], run: extract },
+  { label: "Extract subtree", icon: PackagePlus, keys: ["E"], run: extract },
   {
-    label: "Disable or enable",
+    label: "Disable",
     icon: Ban,
     keys: ["D"],
     run: () =>
       edit(({ file, node }) => ({ kind: "disable", node, disabled: !file.nodes[node]?.disabled })),
   },
-  { label: "Delete", icon: Trash2, keys: ["Delete", "Backspace"], run: onNode("delete") },
+  { label: "Delete", icon: Trash2, keys: ["Delete", "Backspace"], run: remove },
 ];

@@ -29,6 +29,11 @@ export function byHand(): PlayScript {
   return { kind: "hand", tree: file?.nodes[ids.indexOf(tree ?? "")]?.name ?? "main", steps: [] };
 }
 
+function isOver(script: PlayScript, { failure, played, steps, status }: PlayState): boolean {
+  if (script.kind === "test") return failure !== null || played === steps.length;
+  return status !== "running" && status !== "idle";
+}
+
 /** Plays what `next` makes of the script, which it then replaces, unless it is refused. */
 function playNext(next: (script: PlayScript) => PlayScript): Promise<void> {
   return inTurn(async () => {
@@ -36,16 +41,12 @@ function playNext(next: (script: PlayScript) => PlayScript): Promise<void> {
     const old = usePlaying.getState();
     const script = next((old.file === file && old.script) || byHand());
     const state = await call("edit/play", { file, script });
-    const isOver =
-      script.kind === "test"
-        ? state.failure !== null || state.played === state.steps.length
-        : state.status !== "running" && state.status !== "idle";
     usePlaying.setState(({ running }) => ({
       script,
       file,
       state,
       obstacle: undefined,
-      running: running && !isOver,
+      running: running && !isOver(script, state),
     }));
   });
 }
@@ -99,6 +100,15 @@ export function tick(): Promise<boolean> {
       ? { ...script, steps: [...script.steps, step] }
       : { ...script, ticks: ticksSoFar() + 1 },
   );
+}
+
+/** Ticks by itself from now on. What is over begins again. */
+export async function run(): Promise<void> {
+  const { script, state } = usePlaying.getState();
+  if (script && state && isOver(script, state)) {
+    await (script.kind === "hand" ? take("restart") : begin({ ...script, ticks: 0 }));
+  }
+  usePlaying.setState({ running: true });
 }
 
 export function stepBack(): Promise<boolean> {

@@ -1,6 +1,6 @@
 import "@xyflow/react/dist/style.css";
 import "./graph.css";
-import { MiniMap, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import { MiniMap, ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
 import {
   type DragEvent,
   type KeyboardEvent,
@@ -52,6 +52,8 @@ export interface GraphProps {
 }
 
 const nodeTypes = { card: Card };
+/** Below this zoom no text can be read, and cards are plain blocks, which paint far faster. */
+const FAR_ZOOM = 0.3;
 const NO_MARKS = new Map<string, Marks>();
 
 /** A tree, laid out from the top down. It fills its parent. */
@@ -67,6 +69,7 @@ function Canvas(props: GraphProps) {
   const { nodes, marks = NO_MARKS, arrows = [], selected, onSelect, onDrop } = props;
   const flow = useReactFlow();
   const theme = useTheme();
+  const isFar = useViewportStore((state) => state.transform[2] < FAR_ZOOM);
   const folding = useFolding(nodes, props.startsCollapsed);
   const { layout, outline, shownFor } = folding;
   const camera = useCamera(layout, folding.root?.id);
@@ -159,6 +162,7 @@ function Canvas(props: GraphProps) {
       </GraphBar>
       <div
         className="graph-canvas"
+        data-far={isFar || undefined}
         role="tree"
         aria-label="Tree"
         tabIndex={0}

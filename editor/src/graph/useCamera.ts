@@ -16,6 +16,8 @@ export function useCamera(layout: Layout, rootId: string | undefined) {
   const width = useViewportStore((state) => state.width);
   const height = useViewportStore((state) => state.height);
   const fitting = useRef(true);
+  /** Lowered when the user asks for the whole tree, so that the next edit does not zoom back in. */
+  const smallestFit = useRef(SMALLEST_READABLE);
 
   function fit(smallest: number) {
     const room = Math.min(
@@ -31,10 +33,11 @@ export function useCamera(layout: Layout, rootId: string | undefined) {
   }
 
   const refit = useEffectEvent(
-    (_cause: unknown) => fitting.current && width > 0 && fit(SMALLEST_READABLE),
+    (_cause: unknown) => fitting.current && width > 0 && fit(smallestFit.current),
   );
   const resumeFitting = useEffectEvent((_cause: unknown) => {
     fitting.current = true;
+    smallestFit.current = SMALLEST_READABLE;
   });
   useEffect(() => resumeFitting(rootId), [rootId]);
   useEffect(() => void refit([layout, width, height]), [layout, width, height]);
@@ -42,6 +45,7 @@ export function useCamera(layout: Layout, rootId: string | undefined) {
   return {
     fitAll() {
       fitting.current = true;
+      smallestFit.current = MIN_ZOOM;
       fit(MIN_ZOOM);
     },
     release() {

@@ -143,8 +143,9 @@ impl Draft {
         rivals: impl Fn(&Declaration<'_>) -> bool,
     ) -> Result<(), Refusal> {
         let clashes = |other: &Declaration<'_>| {
-            let same_space = other.kind.space() == new.kind.space();
-            same_space && new.kind.space().is_some() && other.name == new.name && rivals(other)
+            let same_space = other.kind == new.kind
+                || new.kind.space().is_some() && other.kind.space() == new.kind.space();
+            same_space && other.name == new.name && rivals(other)
         };
         if declarations(&self.now().file).iter().any(clashes) {
             return refuse(format!("the name `{}` is taken", new.name));

@@ -35,7 +35,7 @@ impl<'a> Layout<'a> {
         reindent(&self.text[self.extent(statement)], self.indent(statement.start as usize), "")
     }
 
-    /// What the comments that belong to a statement say, without their marks.
+    /// What the comments that belong to a statement say, a line each, without their marks.
     pub fn note(&self, statement: Span) -> String {
         let extent = self.extent(statement);
         let above = self.comments_in(extent.start..statement.start as usize);
@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
             let block = text.strip_prefix("/*").map(|inner| inner.trim_end_matches("*/"));
             block.unwrap_or_else(|| text.trim_start_matches('/')).trim()
         });
-        words.collect::<Vec<_>>().join(" ")
+        words.collect::<Vec<_>>().join("\n")
     }
 
     /// A statement with its comments. If it has its lines to itself, those are the comments on the

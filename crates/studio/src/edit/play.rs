@@ -91,28 +91,22 @@ pub struct PlayPart {
 
 pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
     let buffer = workspace.buffer(&call.file)?;
-    let text = match &call.script {
-        PlayScript::Test { .. } => buffer.text().to_owned(),
-        // The checker wants an `expect`.
-        PlayScript::Hand { tree, steps } => {
-            let (file, steps) = (buffer.text(), steps.join("\n"));
-            format!("{file}\ntest \"(by hand)\" on {tree} {{\n{steps}\nexpect that true\n}}")
-        }
-    };
+    let text = with_one_test(buffer.text(), &call.script);
     let module = Arc::new(workspace.load(&call.file, &text).0.map_err(|errors| {
         errors
             .iter()
             .find(|found| found.severity == spinney_lang::Severity::Error)
             .map_or_else(|| errors.to_string(), |error| format!("cannot play: {}", error.message))
     })?);
-    let (test, ticks) = match call.script {
-        PlayScript::Test { index, ticks } if index < module.tests.len() => (index, ticks),
-        PlayScript::Hand { .. } if !module.tests.is_empty() => (module.tests.len() - 1, None),
-        _ => return Err("that test is no longer there".to_owned()),
+    let Some(test) = module.tests.first() else {
+        return Err("that test is no longer there".to_owned());
     };
-    let replay = Replay::of(&module, test, ticks)?;
+    let replay = match call.script {
+        PlayScript::Test { ticks, .. } => Replay::of(&module, ticks),
+        PlayScript::Hand { .. } => Replay::of(&module, None),
+    }?;
     let session = &replay.playback.session;
-    let written = module.tests[test].steps.iter().map(|step| text[step.span.range()].to_owned());
+    let written = test.steps.iter().map(|step| text[step.span.range()].to_owned());
     let places = places(buffer.text(), &replay);
     let aborts =
         replay.aborts.iter().map(|&(cause, victim)| (places[cause].own, places[victim].own));
@@ -133,6 +127,27 @@ pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
         played: replay.steps,
         failure: replay.failure.as_ref().map(ToString::to_string),
     })
+}
+
+/// The file with no test but the one to play, as an edit may have broken the others. They become
+/// spaces, so that all else keeps its place.
+fn with_one_test(file: &str, script: &PlayScript) -> String {
+    let mut text = file.to_owned();
+    let items = syntax::parse(0, file).items;
+    let tests = items.iter().filter(|item| matches!(item.kind, syntax::ItemKind::Test(_)));
+    for (at, test) in tests.enumerate() {
+        if !matches!(*script, PlayScript::Test { index, .. } if index == at) {
+            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+            let spaces: String = file[test.span.range()].bytes().map(blank).collect();
+            text.replace_range(test.span.range(), &spaces);
+        }
+    }
+    if let PlayScript::Hand { tree, steps } = script {
+        // The checker wants an `expect`.
+        text +=
+            &format!("\ntest \"by hand\" on {tree} {{\n{}\nexpect that true\n}}", steps.join("\n"));
+    }
+    text
 }
 
 /// Where a node of the running tree is in the document.

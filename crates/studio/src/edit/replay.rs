@@ -36,13 +36,13 @@ pub struct Outcome {
 }
 
 impl Replay {
-    /// Stops at a failure, or before the tick after `most_ticks`.
-    pub fn of(module: &Arc<Module>, test: usize, most_ticks: Option<u32>) -> Result<Self, String> {
-        let mut playback = Playback::new(module, test).map_err(|error| error.to_string())?;
+    /// Plays the first test. Stops at a failure, or before the tick after `most_ticks`.
+    pub fn of(module: &Arc<Module>, most_ticks: Option<u32>) -> Result<Self, String> {
+        let mut playback = Playback::new(module, 0).map_err(|error| error.to_string())?;
         let (sender, inbox) = channel();
         playback.session.attach(move |seen: &[Observation]| _ = sender.send(seen.to_vec()));
         let tree = playback.session.tree().clone();
-        let steps = &module.tests[test].steps;
+        let steps = &module.tests[0].steps;
         let (mut started, mut starts) = (vec![0; tree.nodes().len()], 0);
         let (mut ticks, mut played, mut failure) = (0, 0, None);
         let (mut aborts, mut outcomes) = (Vec::new(), vec![None; steps.len()]);

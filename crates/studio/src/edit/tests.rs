@@ -233,3 +233,16 @@ fn play_by_hand_becomes_a_test_that_passes() {
     let begun = desk.play(PlayScript::Test { index: 0, ticks: Some(2) }).unwrap();
     assert_eq!((begun.played, begun.ticks), (2, 2));
 }
+
+#[test]
+fn a_broken_test_keeps_only_itself_from_playing() {
+    let desk = Desk::new(
+        "test \"ö\" { tick; expect running gone }\ntree t { idle }\ntest \"b\" { tick; expect running none }",
+    );
+    let test = |index| desk.play(PlayScript::Test { index, ticks: None });
+    assert!(test(0).err().unwrap().contains("`gone`"));
+    assert!(test(1).unwrap().failure.unwrap().contains(":3:18"));
+    assert!(test(2).is_err());
+    let by_hand = desk.play(PlayScript::Hand { tree: "t".into(), steps: vec!["tick".into()] });
+    assert_eq!(by_hand.unwrap().marks[1].status, "running");
+}
