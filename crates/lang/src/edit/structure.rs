@@ -97,6 +97,10 @@ impl Draft {
     ) -> Result<usize, Refusal> {
         let now = self.now();
         let (moved, old_parent) = now.node(node)?;
+        // A score or a weight is not left behind without its branch.
+        if parent != old_parent && self.is_branch_head(old_parent) {
+            return self.move_node(old_parent, parent, index);
+        }
         let entries = now.outline();
         let end = end_of(&entries, node);
         if (node..end).contains(&parent) {

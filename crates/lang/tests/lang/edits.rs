@@ -83,6 +83,8 @@ fn a_priority_comes_and_goes_with_the_parent() {
     let text = "tree t { race {\nselector { fail }\nutility_selector { priority(2) { idle } }\n} }";
     let moved = Edit::Move { node: at(text, "priority"), parent: 2, index: 1 };
     assert!(edited(text, moved).contains("selector { fail; idle }"));
+    let moved = edited(text, Edit::Move { node: at(text, "idle"), parent: 2, index: 1 });
+    assert!(moved.contains("selector { fail; idle }\nutility_selector { }"), "{moved}");
     let replaced = edited(text, Edit::Replace { node: 2, name: "priority_selector".into() });
     assert!(replaced.contains("priority_selector { priority(1) { fail } }"));
     let copied = edited(text, Edit::Duplicate { node: at(text, "idle") });
