@@ -9,7 +9,7 @@ import { test as base, expect, type Locator, type Page } from "@playwright/test"
 export const repository = resolve(import.meta.dirname, "../..");
 const binary = process.env.SPINNEY ?? join(repository, "target/debug/spinney");
 
-interface Spinney {
+export interface Spinney {
   /** A new folder, in which the commands run. */
   folder: string;
   /** Runs a command to its end, and gives its output. */

@@ -1,4 +1,4 @@
-import { memo, useState } from "react";
+import { Fragment, memo, useState } from "react";
 import { Panel } from "../shell/controls";
 import { control, useSession } from "./session";
 
@@ -9,15 +9,18 @@ export function Variables() {
     const owner = variable.node === null ? undefined : tree?.nodes[variable.node];
     // A subtree's own variables are of interest only while it runs.
     if (variable.node && sight?.moment.statuses[variable.node] !== "running") return [];
+    const opensScope = owner && tree?.vars[index - 1]?.node !== variable.node;
     return (
-      <Row
-        key={`${variable.node} ${variable.name}`}
-        name={variable.name}
-        type={variable.type}
-        scope={owner?.name ?? (variable.shared ? "shared" : "")}
-        value={(live?.values ?? sight?.moment.values)?.[index] ?? ""}
-        editable={canChange && !owner}
-      />
+      <Fragment key={`${variable.node} ${variable.name}`}>
+        {opensScope && <h3 className="clipped">In {owner.label ?? owner.name}</h3>}
+        <Row
+          name={variable.name}
+          type={variable.type}
+          shared={variable.shared}
+          value={(live?.values ?? sight?.moment.values)?.[index] ?? ""}
+          editable={canChange && !owner}
+        />
+      </Fragment>
     );
   });
   return (
@@ -30,7 +33,7 @@ export function Variables() {
 interface RowProps {
   name: string;
   type: string;
-  scope: string;
+  shared: boolean;
   value: string;
   editable: boolean;
 }
@@ -43,7 +46,7 @@ function rounded(value: string, type: string): string {
   });
 }
 
-const Row = memo(({ name, type, scope, value, editable }: RowProps) => {
+const Row = memo(({ name, type, shared, value, editable }: RowProps) => {
   /** What is being typed, which the game's changes must not overwrite. */
   const [draft, setDraft] = useState<string>();
   const set = (value: string) => {
@@ -53,7 +56,7 @@ const Row = memo(({ name, type, scope, value, editable }: RowProps) => {
   return (
     <div className="variable" title={`${name}: ${type} = ${value}`}>
       <span className="clipped">
-        {name} <small className="muted">{scope}</small>
+        {name} {shared && <small className="muted">shared</small>}
       </span>
       {type === "bool" ? (
         <label>

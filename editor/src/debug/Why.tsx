@@ -54,6 +54,14 @@ function Place({ place }: { place: string }) {
   );
 }
 
+/** Sets what is between backticks as code. */
+function Prose({ text }: { text: string }) {
+  const parts = [...text.matchAll(/`([^`]+)`|`?[^`]*/g)];
+  return parts.map(({ 0: whole, 1: code, index }) =>
+    code ? <code key={index}>{code}</code> : whole,
+  );
+}
+
 function Sentences({ sentences }: { sentences: Sentence[] }) {
   const now = useSession((session) => session.sight?.tick);
   // A sentence has no identity but its place in the answer.
@@ -62,7 +70,7 @@ function Sentences({ sentences }: { sentences: Sentence[] }) {
     <div>
       {numbered.map(({ number, text, detail, node, tick, place }) => (
         <p key={number} className={detail ? "detail" : undefined}>
-          {text}
+          <Prose text={text} />
           {node !== null && place && (
             <button type="button" className="link" onClick={() => chooseNode(node)}>
               <Place place={place} />

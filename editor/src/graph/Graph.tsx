@@ -1,6 +1,12 @@
 import "@xyflow/react/dist/style.css";
 import "./graph.css";
-import { MiniMap, ReactFlow, ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
+import {
+  MiniMap,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  useViewportStore,
+} from "@xyflow/react";
 import {
   type DragEvent,
   type KeyboardEvent,

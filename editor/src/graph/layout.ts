@@ -52,6 +52,8 @@ interface Setting {
 /** Newspaper columns are tried only for trees that they could make readable. */
 const NEWSPAPER_CARDS = 200;
 const COLUMN_HEIGHTS = [0, 300, 380, 460, 540, 620, 700, 860];
+/** In columns, a branch of up to this many cards is stacked at any depth. */
+const SMALL_BRANCH = 16;
 /** A tighter setting is harder to read, so it must let the tree be drawn this much larger. */
 const GAIN = 1.05;
 
@@ -103,17 +105,27 @@ function columnOf(
   };
   add(node, 0);
   const spread = forks === 0 ? [] : children(node);
-  const below = { forks: spread.length > 1 ? forks - 1 : forks, columnHeight };
-  const columns = spread.map((child) => columnOf(child, below, children, widths));
-  return column(cards, below.forks === 0 ? newspaper(columns, columnHeight) : columns);
+  const columns = spread.map((child) => {
+    const isSmall =
+      columnHeight > 0 && hierarchy(child, children).descendants().length <= SMALL_BRANCH;
+    const forksLeft = spread.length === 1 ? forks : isSmall ? 0 : forks - 1;
+    return columnOf(child, { forks: forksLeft, columnHeight }, children, widths);
+  });
+  return column(cards, newspaper(columns, columnHeight));
 }
 
 /** Sets stacks one under another, and goes on to the next column when one is full. */
-function newspaper(stacks: Column[], columnHeight: number): Column[] {
+function newspaper(siblings: Column[], columnHeight: number): Column[] {
   const columns: Column[] = [];
-  stacks.forEach((stack, index) => {
+  const isStack = (column: Column) => column.children.length === 0;
+  siblings.forEach((stack, index) => {
+    if (!isStack(stack)) {
+      columns.push(stack);
+      return;
+    }
     const last = columns.at(-1);
-    const above = last && last.height + stack.height <= columnHeight ? columns.pop() : undefined;
+    const fits = last && isStack(last) && last.height + stack.height <= columnHeight;
+    const above = fits ? columns.pop() : undefined;
     const top = above ? above.height + BETWEEN_STACKS : 0;
     const cards = stack.cards.map((card, row) => ({
       ...card,
@@ -124,14 +136,14 @@ function newspaper(stacks: Column[], columnHeight: number): Column[] {
     }));
     columns.push(column([...(above?.cards ?? []), ...cards]));
   });
-  return columns.length < stacks.length ? columns : stacks;
+  return columns.length < siblings.length ? columns : siblings;
 }
 
 function place(root: Column): Layout {
   const columns = tree<Column>()
     .nodeSize([1, LEVEL])
     .separation(
-      (a, b) => (a.data.width + b.data.width) / 2 + GAP * (a.parent === b.parent ? 1 : 2),
+      (a, b) => (a.data.width + b.data.width) / 2 + GAP * (a.parent === b.parent ? 1 : 1.5),
     )(hierarchy(padded(root)))
     .descendants();
   const left = columns.reduce((least, { x, data }) => Math.min(least, x - data.width / 2), 0);

@@ -2,19 +2,25 @@
 
 mod check;
 mod completions;
+mod edit;
 mod fmt;
 mod import;
 mod new;
 mod run;
 mod test;
+mod view;
+mod why;
 
 use crate::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     New(new::Args),
+    Edit(edit::Args),
     Run(run::Args),
     Test(test::Args),
+    Why(why::Args),
+    View(view::Args),
     Check(check::Args),
     Fmt(fmt::Args),
     Import(import::Args),
@@ -25,8 +31,11 @@ impl Command {
     pub fn run(self) -> Exit {
         match self {
             Self::New(args) => new::run(args),
+            Self::Edit(args) => edit::run(args),
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
+            Self::Why(args) => why::run(args),
+            Self::View(args) => view::run(args),
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Import(args) => import::run(args),
