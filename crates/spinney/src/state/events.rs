@@ -73,12 +73,16 @@ impl EventSlots {
         Ok(())
     }
 
+    /// Those of `lanes`, where it was delivered on an earlier tick, on which its time is not over.
+    pub fn still_kept(&self, frame: &Frame, lanes: Mask) -> Mask {
+        filter(lanes, |lane| self.keep.is_some_and(|(_, until)| frame.time_left(until, lane) > 0))
+    }
+
     /// At the start of a tick: drops a kept event that has expired, and delivers the inbox.
     pub fn deliver(&self, masks: &mut [Mask], frame: &mut Frame, lanes: Mask) {
         let pending = self.pending.lanes.index();
         if masks[pending] & lanes != 0 {
-            let kept = |lane| self.keep.is_some_and(|(_, until)| frame.time_left(until, lane) > 0);
-            masks[pending] &= !lanes | filter(masks[pending] & lanes, kept);
+            masks[pending] &= !lanes | self.still_kept(frame, masks[pending] & lanes);
         }
         let arrived = masks[self.inbox.lanes.index()] & lanes;
         if arrived == 0 {

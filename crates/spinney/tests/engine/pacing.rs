@@ -79,6 +79,22 @@ fn an_interval_loses_no_event() {
     }
 }
 
+#[test]
+fn clean_up_between_turns_takes_a_kept_event_only_until_it_expires() {
+    for (ticks_after_delivery, expected) in [(2, "took"), (3, "")] {
+        let mut scene = Scene::new(
+            r#"event hit keep 0.3
+               tree t { sequence { defer { sequence { received(hit); say("took") } }; idle } }"#,
+        );
+        scene.crowd.send(scene.id, "hit", &[]).unwrap();
+        scene.tick(1);
+        scene.crowd.set_interval(scene.id, 100).unwrap();
+        scene.tick(ticks_after_delivery);
+        scene.crowd.stop(scene.id, &mut scene.world).unwrap();
+        assert_eq!(scene.diary(), expected);
+    }
+}
+
 fn looks(scene: &mut Scene, ticks: usize) -> usize {
     scene.tick(ticks);
     std::mem::take(scene.world.looks.get_mut())

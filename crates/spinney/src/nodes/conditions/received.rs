@@ -25,7 +25,10 @@ pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
 
 impl Received {
     fn untaken(&self, run: &Run, lanes: Mask) -> Mask {
-        lanes & run.get(run.plan().events[self.event].pending.lanes) & !run.get(self.taken)
+        let event = &run.plan().events[self.event];
+        let untaken = lanes & run.get(event.pending.lanes) & !run.get(self.taken);
+        // Between ticks nothing has dropped what has expired since the agent's last turn.
+        if run.frame.dt.is_some() { untaken } else { event.still_kept(&run.frame, untaken) }
     }
 }
 
