@@ -26,7 +26,7 @@
 //! crowd.observe(observer, guard)?;
 //!
 //! crowd.tick(&mut (), 0.1);
-//! crowd.set(guard, "alarm", true)?;
+//! crowd.set(guard, "alarm", true.into())?;
 //! crowd.tick(&mut (), 0.1);
 //!
 //! let answer = recorder.recording().find(None, 2)?.at(2).unwrap().why();

@@ -71,12 +71,19 @@ impl Telling<'_> {
 
     /// Whether a selector that is not shuffled prefers `first` to `second`.
     pub(super) fn comes_before(&self, selector: usize, first: usize, second: usize) -> bool {
-        let score = |node| self.state.node(node).score.map_or(f32::NAN, |(score, _)| score);
-        let (a, b) = (score(first), score(second));
-        match self.model.is_scored(selector) {
-            true if a != b && !(a.is_nan() && b.is_nan()) => a > b || b.is_nan(),
-            _ => first < second,
+        if !self.model.is_scored(selector) || self.is_tied(first, second) {
+            return first < second;
         }
+        self.score(first) > self.score(second) || self.score(second).is_nan()
+    }
+
+    pub(super) fn is_tied(&self, first: usize, second: usize) -> bool {
+        let (a, b) = (self.score(first), self.score(second));
+        a == b || a.is_nan() && b.is_nan()
+    }
+
+    fn score(&self, node: usize) -> f32 {
+        self.state.node(node).score.map_or(f32::NAN, |(score, _)| score)
     }
 
     fn passed_over(&mut self, rival: usize) {

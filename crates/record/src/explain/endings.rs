@@ -5,7 +5,7 @@ use spinney_lang::catalogue::{Builtin, Category};
 use super::Telling;
 use super::words::{MOST_LISTED, listed, on, seconds, value};
 use crate::Reason;
-use crate::format::{Refusal, Status};
+use crate::format::{Refusal, Status, Stored, Writer};
 
 impl Telling<'_> {
     /// Says how a node ended, and what decided that.
@@ -96,24 +96,41 @@ impl Telling<'_> {
                 format!("{title} refused {when}: its child has succeeded often enough"),
             ),
             (_, Some(Builtin::If)) if run.status != Status::Ended => {
-                let show = |(var, old): &(usize, crate::format::Stored)| {
-                    format!("`{}` = {}", model.var_name(*var), value(&old.0))
-                };
-                let inputs = listed(run.inputs.iter(), show);
-                let with = if inputs.is_empty() { "" } else { ", with " };
-                (
-                    Reason::Condition,
-                    format!("{title} was {} {when}{with}{inputs}", run.status == Status::Success),
-                )
+                let (result, with) = (run.status == Status::Success, self.with(&run.inputs));
+                (Reason::Condition, format!("{title} was {result} {when}{with}"))
             }
             (_, Some(Builtin::Timeout)) => (Reason::TimedOut, format!("{title} ran out {when}")),
             (_, Some(Builtin::ReturnFailure | Builtin::ReturnSuccess)) => {
                 (reason, format!("{title} {verb} {when}, as it always does"))
             }
-            _ if model.category(node) == Category::Condition => {
-                (Reason::Condition, format!("{title} {verb} {when}"))
-            }
+            _ if model.category(node) == Category::Condition => (
+                Reason::Condition,
+                format!("{title} {verb} {when}{}", self.with(&self.found(node))),
+            ),
             _ => (reason, format!("{title} {verb} {when}")),
+        }
+    }
+
+    /// The `out` values of a condition that succeeded, as far as its variables still hold them.
+    fn found(&self, condition: usize) -> Vec<(usize, Stored)> {
+        let state = self.state;
+        let is_its_own = |&var: &usize| {
+            state.node(condition).status == Status::Success
+                && state.vars[var].write.is_some_and(|it| it.writer == Writer::Node(condition))
+        };
+        let vars = self.model.outs(condition).filter(is_its_own);
+        vars.map(|var| (var, state.vars[var].value.clone())).collect()
+    }
+
+    /// Variables and their values, as the end of a clause.
+    fn with(&self, values: &[(usize, Stored)]) -> String {
+        let show = |(var, it): &(usize, Stored)| {
+            format!("`{}` = {}", self.model.var_name(*var), value(&it.0))
+        };
+        if values.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", listed(values.iter(), show))
         }
     }
 }

@@ -81,21 +81,14 @@ impl Telling<'_> {
         } else if !model.is_scored(composite) {
             (Reason::HigherBranch, format!("a higher branch, {title}, {does}"))
         } else if self.comes_before(composite, other, branch) {
-            let score = |node| self.state.node(node).score.map(|(score, _)| score);
-            let how = if score(other) == score(branch) {
-                "it ties with the earlier"
-            } else {
-                "it is outscored by"
-            };
+            let is_tied = self.is_tied(other, branch);
+            let how = if is_tied { "it ties with the earlier" } else { "it is outscored by" };
             (Reason::Outscored, format!("{how} {title}, which {does}"))
+        } else if self.is_tied(other, branch) {
+            (Reason::Outscored, format!("it ties with {title}, and a tie keeps the running branch"))
         } else {
-            (
-                Reason::Outscored,
-                format!(
-                    "it scores no less than {title}, but {}",
-                    self.hindrance(composite, other, branch)
-                ),
-            )
+            let hindrance = self.hindrance(composite, other);
+            (Reason::Outscored, format!("it outscores {title}, but {hindrance}"))
         };
         self.say(reason, model.face(other), tick, format!("{not_running}: {why}."));
         self.scores(composite);
@@ -111,8 +104,8 @@ impl Telling<'_> {
         }
     }
 
-    /// What keeps a utility selector's `running` child in place against a `better` one.
-    fn hindrance(&self, selector: usize, running: usize, better: usize) -> String {
+    /// What keeps a utility selector's `running` child in place against a better one.
+    fn hindrance(&self, selector: usize, running: usize) -> String {
         let is_off = |node: usize, index: usize| match self.model.nodes()[node].args.get(index) {
             Some(Arg::Value(expr)) => {
                 matches!(expr.kind, ExprKind::Bool(false))
@@ -120,15 +113,13 @@ impl Telling<'_> {
             }
             _ => true,
         };
-        let score = |node| self.state.node(node).score.map(|(score, _)| score);
-        let by_margin = format!("not by more than the `margin` of {}", self.model.title(selector));
+        let title = self.model.title(selector);
         match (is_off(running, 1), is_off(selector, 0)) {
-            _ if score(running) == score(better) => {
-                "a tie keeps the branch that is running".to_owned()
-            }
-            (true, _) => by_margin,
+            (true, _) => format!("not by more than the `margin` of {title}"),
             (false, true) => "that branch has `hold`".to_owned(),
-            (false, false) => format!("that branch has `hold`, or it leads but {by_margin}"),
+            (false, false) => {
+                format!("that branch has `hold`, or the lead is within the `margin` of {title}")
+            }
         }
     }
 
@@ -180,7 +171,7 @@ impl Telling<'_> {
                 self.preferred(last, winner, next, not_running);
                 self.find_culprits(winner).into_iter().for_each(|it| self.stale(it));
             }
-            _ => self.blame(last, not_running),
+            _ => self.blame(last, path[path.len() - 1], not_running),
         }
         if let Some(above) = model.parent(path[0]).filter(|&it| self.running_child(it).is_none()) {
             let text = format!("{} begins its next pass on the next tick.", model.title(above));
@@ -191,11 +182,14 @@ impl Telling<'_> {
     }
 
     /// Names what ended `branch`, and whether anything watches for it to change.
-    fn blame(&mut self, branch: usize, not_running: &str) {
+    fn blame(&mut self, branch: usize, target: usize, not_running: &str) {
         let culprits = self.find_culprits(branch);
         for (index, &culprit) in culprits.iter().enumerate() {
             let ((reason, clause), tick) = (self.result(culprit), self.state.node(culprit).ended);
             if index == 0 {
+                let rest = clause.strip_prefix(&self.model.title(target));
+                let own = rest.filter(|_| culprit == target).map(|rest| format!("it{rest}"));
+                let clause = own.unwrap_or(clause);
                 self.say(reason, culprit, tick, format!("{not_running}: {clause}."));
             } else {
                 self.say(reason, culprit, tick, format!("Also, {clause}."));
