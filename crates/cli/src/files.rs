@@ -1,9 +1,8 @@
-//! Finding and writing files.
+//! Finding files.
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -51,20 +50,4 @@ fn tree_file(entry: DirEntry) -> Result<Option<String>, String> {
     let text =
         path.to_str().ok_or_else(|| format!("the path `{}` is not UTF-8", path.display()))?;
     Ok(Some(text.to_owned()))
-}
-
-/// Replaces the contents of a file all at once, so that a crash or a full disk loses nothing.
-/// Keeps its permissions, and writes through a symbolic link.
-pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(contents)?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

@@ -3,6 +3,8 @@
 mod commands;
 mod files;
 mod output;
+mod record;
+mod serve;
 
 use std::process::ExitCode;
 

@@ -7,10 +7,9 @@ use spinney::observe::{Cause, Happening, Observation, Observer};
 use spinney::{Tree, internal};
 use spinney_lang::catalogue::{Builtin, Category};
 use spinney_lang::ir::{Abort, Arg, Module, Node, NodeKind};
-use spinney_lang::syntax::quote;
 use spinney_lang::{FileReader, Reader};
 
-use crate::style::{BOLD, NOTABLE, excerpt, paint, place, shorten};
+use crate::style::{BOLD, NOTABLE, heading, paint, place};
 
 /// Something that a test can make a node do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,10 +43,7 @@ impl Coverage {
         }));
         let trees = module.trees.iter().filter(|tree| tree.span.file == 0);
         for node in trees.flat_map(|tree| tree.written_nodes()) {
-            let mut text = excerpt(module, node.span);
-            if let Some(label) = &node.label {
-                text = format!("{text} {}", shorten(&quote(label)));
-            }
+            let text = heading(module, node.span, node.label.as_deref());
             for &deed in deeds(node.kind, &node.args) {
                 let goal = (numbers[0], node.span.start, deed);
                 self.goals.insert(goal, (place(module, node.span), text.clone()));

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use spinney::observe::{Cause, Change, Happening};
 use spinney::{Tree, internal};
 use spinney_lang::ir::{Node, Status};
-use spinney_lang::syntax::quote;
 
 use crate::expect::Title;
 use crate::session::Session;
-use crate::style::{BOLD, DIM, NOTABLE, PLAIN, excerpt, look_of, paint, shorten};
+use crate::style::{BOLD, DIM, NOTABLE, PLAIN, excerpt, heading, look_of, paint};
 use crate::view::new_status;
 
 /// In a tree with more nodes, branches where nothing is going on are folded.
@@ -74,10 +73,7 @@ impl Drawing<'_> {
             (false, Status::Running) => (' ', color, PLAIN),
             (false, _) => (' ', DIM, DIM),
         };
-        let mut text = excerpt(internal::module(self.session.tree()), node.span);
-        if let Some(label) = &node.label {
-            text = format!("{text} {}", shorten(&quote(label)));
-        }
+        let text = heading(internal::module(self.session.tree()), node.span, node.label.as_deref());
         let status = paint(color, format!("{mark} {sign} {:9}", status.name()));
         let mut line = format!("  {status}{}{}", paint(DIM, stem), paint(ink, text));
         if let Some(score) = view.scores[id] {

@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use spinney_lang::ir::{Module, Status};
+use spinney_lang::syntax::quote;
 use spinney_lang::{Span, printable};
 
 /// Characters of a node, a step or a value that are shown.
@@ -34,6 +35,12 @@ pub fn look_of(status: Status) -> (char, Style) {
 pub fn excerpt(module: &Module, span: Span) -> String {
     let lines = module.files[span.file as usize].text[span.range()].lines().map(str::trim);
     shorten(&lines.take(LONGEST).collect::<Vec<_>>().join(" "))
+}
+
+/// A node as it is written, with its label and without its children.
+pub fn heading(module: &Module, span: Span, label: Option<&str>) -> String {
+    let text = excerpt(module, span);
+    label.map_or(text.clone(), |label| format!("{text} {}", shorten(&quote(label))))
 }
 
 /// `text` cut to a readable length, with nothing in it that could steer a terminal.

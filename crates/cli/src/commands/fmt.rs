@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use spinney_lang::{Diagnostic, Diagnostics, FileReader, printable};
+use spinney_studio::internal::replace_file;
 
 use crate::{Exit, files, output};
 
@@ -40,7 +41,7 @@ fn format(path: &str, check: bool) -> Result<Exit, Diagnostics> {
         output::line(format_args!("not formatted: {}", printable(path)));
         return Ok(Exit::Failure);
     }
-    files::replace(Path::new(path), formatted.as_bytes()).map_err(|cause| {
+    replace_file(Path::new(path), formatted.as_bytes()).map_err(|cause| {
         let error = Diagnostic::error(None, format!("cannot write `{path}`: {cause}"));
         Diagnostics::new(&[], vec![error])
     })?;

@@ -6,7 +6,7 @@ use spinney_lang::limits::TEST_TICKS;
 use spinney_lang::{Diagnostics, FileReader};
 use spinney_testing::internal::Story;
 
-use crate::{Exit, output};
+use crate::{Exit, output, record};
 
 /// Step through a test, and print the tree on each tick where something changed
 ///
@@ -22,6 +22,8 @@ pub struct Args {
     /// Cut the test short after N ticks, or tick on after it [default: the test's own, or 30]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=u64::from(TEST_TICKS)))]
     ticks: Option<u64>,
+    #[command(flatten)]
+    record: record::Args,
 }
 
 pub fn run(args: Args) -> Exit {
@@ -32,8 +34,14 @@ pub fn run(args: Args) -> Exit {
             return Exit::Error;
         }
     };
-    let went_well = story.tell(&mut |text| _ = output::line(text));
-    if went_well { Exit::Success } else { Exit::Failure }
+    args.record.around(|recorder| {
+        if let Some(recorder) = recorder {
+            let session = story.session();
+            session.attach(recorder.observer(session.tree().name()));
+        }
+        let went_well = story.tell(&mut |text| _ = output::line(text));
+        if went_well { Exit::Success } else { Exit::Failure }
+    })
 }
 
 fn load(args: &Args) -> Result<Story, Diagnostics> {

@@ -43,3 +43,41 @@ fn a_closed_pipe_ends_quietly_with_the_true_exit_code() {
         assert_eq!(output.stderr.is_empty(), code == 0);
     }
 }
+
+#[test]
+fn a_lint_fails_only_when_warnings_are_denied() {
+    let project = Project::new(&[("a.bt", "tree a { log \"hi\" }")]);
+    let run = project.run(&["check", "a.bt"]);
+    assert!(run.code == 0 && run.stderr.contains("warning[log_label]"), "{}", run.stderr);
+    assert!(run.stderr.contains("a.bt:1:10"), "{}", run.stderr);
+    assert_eq!(project.run(&["check", "--deny-warnings", "a.bt"]).code, 1);
+}
+
+#[test]
+fn json_has_each_diagnostic_with_its_place() {
+    let project = Project::new(&[("a.bt", "tree a { log \"hi\" }"), ("b.bt", "tree b { idel }")]);
+    let run = project.run(&["check", "--json", "a.bt", "b.bt"]);
+    let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!((run.code, &*run.stderr), (2, ""));
+    assert_eq!([&json["files"], &json["errors"], &json["warnings"]], [2, 1, 1]);
+    let (lint, error) = (&json["diagnostics"][0], &json["diagnostics"][1]);
+    assert_eq!([&lint["severity"], &lint["lint"], &lint["file"]], ["warning", "log_label", "a.bt"]);
+    assert_eq!([&error["line"], &error["column"], &error["end_column"]], [1, 10, 14]);
+    assert_eq!(error["help"], "did you mean `idle`?");
+}
+
+#[test]
+fn what_an_imported_file_defines_is_not_unused() {
+    let library = "action a\ntree forever { idle }\ntree other { idle }";
+    let user = "import \"lib.bt\"\ntree t { sequence { a; other } }";
+    let project = Project::new(&[("lib.bt", library), ("user.bt", user)]);
+    assert_eq!(project.run(&["check", "--deny-warnings", "lib.bt"]).code, 1);
+    assert_eq!(project.run(&["check", "--deny-warnings", "."]).code, 0);
+}
+
+#[test]
+fn the_examples_have_no_warnings() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+    let run = Project::new(&[]).run(&["check", "--deny-warnings", folder]);
+    assert!(run.code == 0 && !run.stdout.starts_with("0 files"), "{}", run.stderr);
+}

@@ -1,0 +1,140 @@
+//! `spinney why`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde_json::json;
+use spinney_lang::printable;
+use spinney_record::{Answer, Error, Life, Recording};
+
+use crate::{Exit, output};
+
+/// The most agents that are explained at once, and the most nodes of each.
+const MOST_AGENTS: usize = 32;
+const MOST_NODES: usize = 8;
+
+/// Explain from a recording why an agent did something, or didn't
+///
+/// Exits 0, or 2 if the recording can't be read or lacks the agent, tick or node.
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("question").required(true))]
+pub struct Args {
+    /// A file made with --record, or by a game
+    recording: PathBuf,
+    /// Explain this tick: its aborts, and why what runs is running. Ticks count from 1
+    #[arg(long, value_name = "N", group = "question")]
+    tick: Option<u64>,
+    /// Show the time under each branch, the most frequent aborts, and any flapping
+    #[arg(long, group = "question")]
+    summary: bool,
+    /// The agent's number [default: every agent]
+    #[arg(long, value_name = "I")]
+    agent: Option<usize>,
+    /// Say why this node is running, or why not: a label, a name, or [FILE:]LINE
+    #[arg(long, value_name = "LABEL", conflicts_with = "summary")]
+    node: Option<String>,
+    /// Which of the agent's lives, where a restore has made it live a tick twice [default: the last]
+    #[arg(long, value_name = "K", requires = "agent", conflicts_with = "summary")]
+    life: Option<usize>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Exit {
+    let path = args.recording.display();
+    let answered = Recording::open(&args.recording).and_then(|recording| {
+        if let Some(damage) = recording.damage() {
+            output::note(printable(&format!("warning: `{path}`: {damage}")));
+        }
+        match args.tick {
+            Some(tick) => explain(&recording, tick, &args),
+            None => summarize(&recording, &args),
+        }
+    });
+    match answered {
+        Ok(()) => return Exit::Success,
+        Err(Error::NotFound(message)) => output::error(message),
+        Err(cause) => output::error(format!("cannot read `{path}`: {cause}")),
+    }
+    Exit::Error
+}
+
+fn summarize(recording: &Recording, args: &Args) -> Result<(), Error> {
+    let summary = recording.summary(args.agent)?;
+    output::line(if args.json { format!("{:#}", json!(summary)) } else { summary.to_string() });
+    Ok(())
+}
+
+fn explain(recording: &Recording, tick: u64, args: &Args) -> Result<(), Error> {
+    let lives = choose_lives(recording, tick, args)?;
+    let (mut answers, mut missing): (Vec<(&Life, Option<usize>, Answer)>, _) = (Vec::new(), None);
+    for (life, moment) in lives.into_iter().filter_map(|life| Some((life, life.at(tick)?))) {
+        match args.node.as_ref().map(|label| moment.find_nodes(label)) {
+            None => answers.push((life, None, moment.why())),
+            Some(Ok(nodes)) => {
+                if nodes.len() > MOST_NODES {
+                    let count = nodes.len();
+                    output::note(format_args!(
+                        "note: of {count} such nodes, the first {MOST_NODES} are explained"
+                    ));
+                }
+                let nodes = nodes.into_iter().take(MOST_NODES);
+                answers.extend(nodes.map(|node| (life, Some(node), moment.why_node(node))));
+            }
+            // Another crowd's tree may have the node.
+            Some(Err(error)) => missing = Some(error),
+        }
+    }
+    if let Some(error) = missing.filter(|_| answers.is_empty()) {
+        return Err(error);
+    }
+
+    if args.json {
+        let answers = answers.iter().map(|(life, node, Answer { statements, .. })| {
+            let (agent, crowd, life) = (life.agent(), life.crowd(), life.ordinal());
+            json!({ "agent": agent, "crowd": crowd, "life": life, "node": node, "statements": statements })
+        });
+        output::line(format_args!(
+            "{:#}",
+            json!({ "tick": tick, "answers": Vec::from_iter(answers) })
+        ));
+        return Ok(());
+    }
+    let has_headings = recording.lives().len() > 1;
+    let texts = answers.iter().map(|(life, _, answer)| match has_headings {
+        true => format!("Tick {tick}, {life}:\n{answer}"),
+        false => answer.to_string(),
+    });
+    output::line(Vec::from_iter(texts).join("\n\n"));
+    Ok(())
+}
+
+fn choose_lives<'a>(
+    recording: &'a Recording,
+    tick: u64,
+    args: &Args,
+) -> Result<Vec<&'a Life>, Error> {
+    let mut holding = recording.lives().iter().filter(|life| life.ticks().contains(&tick));
+    let agents = match (args.agent, args.life) {
+        (Some(agent), Some(ordinal)) => {
+            let life = holding.find(|life| (life.agent(), life.ordinal()) == (agent, ordinal));
+            let lacking = || {
+                Error::NotFound(format!("agent {agent} has no life {ordinal} with a tick {tick}"))
+            };
+            return Ok(vec![life.ok_or_else(lacking)?]);
+        }
+        (Some(agent), None) => BTreeSet::from([agent]),
+        (None, _) => holding.map(Life::agent).collect(),
+    };
+    match agents.len() {
+        // Any agent will do to say which ticks there are.
+        0 => Ok(vec![recording.find(recording.lives().first().map(Life::agent), tick)?]),
+        1..=MOST_AGENTS => {
+            agents.into_iter().map(|agent| recording.find(Some(agent), tick)).collect()
+        }
+        count => {
+            Err(Error::NotFound(format!("tick {tick} has {count} agents: choose one with --agent")))
+        }
+    }
+}
