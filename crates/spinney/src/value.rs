@@ -90,16 +90,22 @@ impl Type {
 
     /// Checks a value from outside the tree, and widens an `int` where a `float` is needed. `place`
     /// names the value in an error.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admit(self, value: Value, place: impl Fn() -> String) -> Result<Value, Error> {
-        match (self, &value) {
-            (Self::Bool, Value::Bool(_))
-            | (Self::Int, Value::Int(_))
-            | (Self::Float, Value::Float(_))
-            | (Self::Vec2, Value::Vec2(_))
-            | (Self::Vec3, Value::Vec3(_))
-            | (Self::Entity, Value::Entity(_)) => Ok(value),
-            _ => self.admit_slowly(value, &place),
+        if self.fits_as_is(&value) { Ok(value) } else { self.admit_slowly(value, &place) }
+    }
+
+    /// Whether a value is plain data of this type, which needs no more checks.
+    #[inline(always)]
+    pub(crate) fn fits_as_is(self, value: &Value) -> bool {
+        match value {
+            Value::Bool(_) => matches!(self, Self::Bool),
+            Value::Int(_) => matches!(self, Self::Int),
+            Value::Float(_) => matches!(self, Self::Float),
+            Value::Vec2(_) => matches!(self, Self::Vec2),
+            Value::Vec3(_) => matches!(self, Self::Vec3),
+            Value::Entity(_) => matches!(self, Self::Entity),
+            Value::String(_) | Value::List(_) => false,
         }
     }
 

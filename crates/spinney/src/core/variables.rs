@@ -6,7 +6,7 @@ use super::Core;
 use crate::observe::{Happening, Observation, Writer};
 use crate::plan::Place;
 use crate::state::block::Block;
-use crate::state::mask::{bit, each};
+use crate::state::mask::{bit, each, has};
 use crate::{AgentId, Error, Value};
 
 impl Core {
@@ -18,19 +18,32 @@ impl Core {
         }
     }
 
-    #[inline]
+    /// Games write many plain values each frame, so that case is inlined, and has the type known.
+    #[inline(always)]
     pub fn set(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {
+        let (variable, lane) = (&self.plan.vars[var], agent.lane());
+        if let Place::Column(slot) = variable.place
+            && let Some(Block { lanes, .. }) = self.blocks.get_mut(agent.block())
+            && slot.ty.fits_as_is(&value)
+            && lanes.holds(agent)
+            && !has(lanes.observed, lane)
+        {
+            lanes.stirred |= variable.stirs & bit(lane);
+            lanes.columns.store(slot, lane, value);
+            return Ok(());
+        }
+        self.set_any(agent, var, value)
+    }
+
+    fn set_any(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {
         self.check(agent)?;
         let (variable, value) = (&self.plan.vars[var], self.plan.admit(var, value)?);
         let Place::Column(slot) = variable.place else { return self.set_shared(var, value) };
         let (lanes, lane) = (&mut self.blocks[agent.block()].lanes, agent.lane());
         lanes.stirred |= variable.stirs & bit(lane);
-        lanes.columns.store(slot, lane, value);
-        if lanes.observed & bit(lane) != 0 {
-            let value = lanes.columns.load(slot, lane);
-            self.report(agent, Happening::Written { var, value, writer: Writer::Game });
-            self.notify();
-        }
+        lanes.columns.store(slot, lane, value.clone());
+        self.report(agent, Happening::Written { var, value, writer: Writer::Game });
+        self.notify();
         Ok(())
     }
 

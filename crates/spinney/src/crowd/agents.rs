@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{Crowd, place};
-use crate::state::mask::has;
+use crate::state::block::Block;
+use crate::state::mask::{Mask, has};
 use crate::state::random::Random;
 use crate::{AgentId, AgentStatus, Error, Game};
 
@@ -11,7 +12,7 @@ impl<G: Game> Crowd<G> {
     /// Adds an agent in the lowest free slot. Its next tick starts the root.
     pub fn spawn(&mut self, agent: G::Agent) -> AgentId {
         let id = self.core.spawn();
-        place::<G>(&mut self.agents, id, agent);
+        place(&mut self.agents, id, agent);
         id
     }
 
@@ -22,7 +23,7 @@ impl<G: Game> Crowd<G> {
     }
 
     pub(super) fn take_agent(&mut self, id: AgentId) -> Result<G::Agent, Error> {
-        self.agents[id.block()][id.lane()].take().ok_or(Error::StaleAgent(id))
+        self.agents[id.block()].take(id.lane()).ok_or(Error::StaleAgent(id))
     }
 
     /// Aborts an agent's root. Its ticks then do nothing until it is restarted. An agent that has
@@ -104,23 +105,43 @@ impl<G: Game> Crowd<G> {
     #[inline]
     pub fn agent(&self, id: AgentId) -> Result<&G::Agent, Error> {
         self.core.check(id)?;
-        self.agents[id.block()][id.lane()].as_ref().ok_or(Error::StaleAgent(id))
+        self.agents[id.block()].get(id.lane()).ok_or(Error::StaleAgent(id))
     }
 
     /// The game's data for an agent, to change.
     #[inline]
     pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut G::Agent, Error> {
         self.core.check(id)?;
-        self.agents[id.block()][id.lane()].as_mut().ok_or(Error::StaleAgent(id))
+        self.agents[id.block()].get_mut(id.lane()).ok_or(Error::StaleAgent(id))
     }
 
     /// Every agent, by rising index.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &G::Agent)> {
-        self.core.ids().zip(self.agents.iter().flatten().flatten())
+        with_ids(
+            self.core.blocks.iter().zip(self.agents.iter().map(|agents| agents.among(Mask::MAX))),
+        )
     }
 
     /// Every agent, by rising index, to change.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut G::Agent)> {
-        self.core.ids().zip(self.agents.iter_mut().flatten().flatten())
+        let agents = self.agents.iter_mut().map(|agents| agents.among_mut(Mask::MAX));
+        with_ids(self.core.blocks.iter().zip(agents))
     }
+}
+
+/// Flattens by hand, as a `for` loop over `flat_map` is several times as slow.
+#[inline]
+fn with_ids<'a, A>(
+    mut blocks: impl Iterator<Item = (&'a Block, impl Iterator<Item = (usize, A)>)>,
+) -> impl Iterator<Item = (AgentId, A)> {
+    let mut current = blocks.next();
+    std::iter::from_fn(move || {
+        loop {
+            let (block, agents) = current.as_mut()?;
+            match agents.next() {
+                Some((lane, agent)) => return Some((block.lanes.id(lane), agent)),
+                None => current = blocks.next(),
+            }
+        }
+    })
 }

@@ -5,7 +5,7 @@ use crate::core::Core;
 use crate::observe::{Cause, Happening, Writer};
 use crate::reload::Migration;
 use crate::state::mask::bit;
-use crate::task::host::Agents;
+use crate::task::agents::Agents;
 use crate::{AgentId, Error, Game, Load, Program, ReloadReport, Snapshot, SnapshotError};
 
 impl<G: Game> Crowd<G> {
@@ -62,7 +62,7 @@ impl<G: Game> Crowd<G> {
         let core = load.crowd(saved.plan(), &self.core.plan)?;
         let mut agents = Vec::new();
         for id in core.ids() {
-            place::<G>(&mut agents, id, agent(id).ok_or(SnapshotError::NoAgentData(id))?);
+            place(&mut agents, id, agent(id).ok_or(SnapshotError::NoAgentData(id))?);
         }
 
         // A poisoned crowd's agents are in no state to clean up.
@@ -108,12 +108,12 @@ impl<G: Game> Crowd<G> {
                     let mut alone = Core::new(older.plan(), 0);
                     alone.now = crowd.core.now;
                     load.agent(id, &mut alone)?;
-                    place::<G>(&mut crowd.agents, id, agent);
+                    place(&mut crowd.agents, id, agent);
                     crowd.adopt(id, alone, &older, world)
                 }
                 None => {
                     load.agent(id, &mut crowd.core)?;
-                    place::<G>(&mut crowd.agents, id, agent);
+                    place(&mut crowd.agents, id, agent);
                     unchanged(&crowd.core, 1)
                 }
             };
@@ -193,7 +193,7 @@ impl<G: Game> Crowd<G> {
 
 fn migrate<G: Game>(
     core: &mut Core,
-    agents: &mut [Agents<G>],
+    agents: &mut [Agents<G::Agent>],
     old: &Program<G>,
     new: &Program<G>,
     world: &mut G::World<'_>,

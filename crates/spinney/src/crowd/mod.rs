@@ -8,8 +8,8 @@ mod threads;
 mod variables;
 
 use crate::core::Core;
+use crate::task::agents::Agents;
 use crate::task::erased::Host;
-use crate::task::host::Agents;
 use crate::{AgentId, Error, Game, Program, Seconds};
 
 /// Agents that run one tree and tick together, such as a team.
@@ -23,7 +23,7 @@ pub struct Crowd<G: Game> {
     core: Core,
     program: Program<G>,
     /// By block.
-    agents: Vec<Agents<G>>,
+    agents: Vec<Agents<G::Agent>>,
     /// One for each view of the world.
     #[cfg(feature = "rayon")]
     workers: Vec<crate::run::Worker>,
@@ -103,16 +103,10 @@ impl<G: Game> Crowd<G> {
     }
 }
 
-/// Puts the game's data in an agent's slot. Like a block, its list doubles in width.
-fn place<G: Game>(agents: &mut Vec<Agents<G>>, id: AgentId, agent: G::Agent) {
-    agents.resize_with(agents.len().max(id.block() + 1), Vec::new);
-    let block = &mut agents[id.block()];
-    if id.lane() >= block.len() {
-        let width = (id.lane() + 1).next_power_of_two();
-        block.reserve_exact(width - block.len());
-        block.resize_with(width, || None);
-    }
-    block[id.lane()] = Some(agent);
+/// Puts the game's data in an agent's slot.
+fn place<A>(agents: &mut Vec<Agents<A>>, id: AgentId, agent: A) {
+    agents.resize_with(agents.len().max(id.block() + 1), Agents::default);
+    agents[id.block()].insert(id.lane(), agent);
 }
 
 impl<G: Game> std::fmt::Debug for Crowd<G> {

@@ -7,6 +7,7 @@ use spinney_lang::ir::{Op, TaskId};
 use spinney_lang::limits::LIST_ITEMS;
 
 use super::{Args, Arguments, Expr, ops};
+use crate::plan::Place;
 use crate::plan::layout::{MaskSlot, ValueSlot};
 use crate::run::Run;
 use crate::state::frame::Frame;
@@ -56,23 +57,42 @@ impl<'a> Run<'a> {
     }
 
     /// The lanes where a `bool` expression is true.
+    #[inline]
     pub fn test(&mut self, expr: &Expr, lanes: Mask) -> Mask {
         self.test_from(expr, lanes, 0)
     }
 
+    /// Asks a condition, whose `out` values are not wanted, where it holds.
+    #[inline]
+    fn ask(&mut self, task: TaskId, arguments: &Arguments, lanes: Mask, first: usize) -> Mask {
+        self.prepare(arguments, lanes, first);
+        self.ask_prepared(task, arguments, lanes, first)
+    }
+
     /// Asks a condition or a query. Gives the lanes where a condition holds, and leaves any values
     /// in the scratch's answers.
-    #[inline]
-    pub fn ask(&mut self, task: TaskId, arguments: &Arguments, lanes: Mask, first: usize) -> Mask {
-        self.prepare(arguments, lanes, first);
+    #[inline(always)]
+    pub fn ask_prepared(
+        &mut self,
+        task: TaskId,
+        arguments: &Arguments,
+        lanes: Mask,
+        first: usize,
+    ) -> Mask {
         let args = arguments.values(&self.scratch.registers, first, self.width);
         self.host.look(&self.frame, &Call { task, lanes, args }, &mut self.scratch.answers)
     }
 
+    #[inline]
     fn test_from(&mut self, expr: &Expr, lanes: Mask, register: usize) -> Mask {
         if lanes == 0 {
             return 0;
         }
+        self.compare_column(expr, lanes).unwrap_or_else(|| self.test_any(expr, lanes, register))
+    }
+
+    #[inline(never)]
+    fn test_any(&mut self, expr: &Expr, lanes: Mask, register: usize) -> Mask {
         match expr {
             Expr::Constant(value) => Mask::from(value.bool()) * lanes,
             Expr::Op(Op::Not, operands) => lanes & !self.test_from(&operands[0], lanes, register),
@@ -84,6 +104,7 @@ impl<'a> Run<'a> {
                 let left = self.test_from(&operands[0], lanes, register);
                 left | self.test_from(&operands[1], lanes & !left, register)
             }
+
             Expr::Call(task, arguments) if self.frame.plan.tasks[*task].result.is_none() => {
                 self.ask(*task, arguments, lanes, register)
             }
@@ -92,6 +113,21 @@ impl<'a> Run<'a> {
                 let results = &self.scratch.registers[register * self.width..];
                 filter(lanes, |lane| results[lane].bool())
             }
+        }
+    }
+
+    /// Compares a number variable with a constant, the most common `if`, straight from its column.
+    /// Gives `None` for any other expression.
+    #[inline]
+    fn compare_column(&self, expr: &Expr, lanes: Mask) -> Option<Mask> {
+        let Expr::Op(op, ref operands) = *expr else { return None };
+        let [Expr::Var(var), Expr::Constant(constant)] = &**operands else { return None };
+        let Place::Column(slot) = self.plan().vars[*var].place else { return None };
+        let words = self.frame.lanes.columns.words(slot)?;
+        match *constant {
+            Value::Int(int) => ops::compare(op, words, lanes, u32::cast_signed, int),
+            Value::Float(float) => ops::compare(op, words, lanes, f32::from_bits, float),
+            _ => None,
         }
     }
 
@@ -127,9 +163,15 @@ impl<'a> Run<'a> {
             Expr::Call(task, arguments) => match self.frame.plan.tasks[*task].result {
                 None => self.evaluate_test(expr, lanes, register),
                 Some(ty) => {
-                    self.ask(*task, arguments, lanes, register);
+                    self.prepare(arguments, lanes, register);
+                    self.scratch.answers.clear(0);
+                    self.ask_prepared(*task, arguments, lanes, register);
                     self.fill(register, lanes, |run, lane| {
-                        run.scratch.answers.take(0, lane).unwrap_or_else(|| ty.default_value())
+                        run.scratch
+                            .answers
+                            .get(0, lane)
+                            .cloned()
+                            .unwrap_or_else(|| ty.default_value())
                     });
                 }
             },

@@ -50,6 +50,17 @@ impl<'a> Args<'a> {
         &self.values[index * self.stride + (lane & self.lane_bits)]
     }
 
+    /// Calls `read` with these arguments, of which there are `count`. Constant ones get a copy of
+    /// `read` to themselves, where the compiler can lift them out of a loop over lanes.
+    #[inline(always)]
+    pub fn specialize<R>(self, count: usize, mut read: impl FnMut(Self) -> R) -> R {
+        match count {
+            0 => read(Self::constant(&[])),
+            _ if self.lane_bits == 0 => read(Self::constant(&self.values[..count])),
+            _ => read(self),
+        }
+    }
+
     pub fn row(self, lane: usize) -> impl Iterator<Item = &'a Value> {
         self.values.iter().skip(lane & self.lane_bits).step_by(self.stride)
     }

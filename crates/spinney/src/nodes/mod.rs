@@ -15,8 +15,8 @@ use self::composites::{ordered, parallel, reactive_sequence, utility};
 use self::conditions::{chance, constant, expression, game_condition, received};
 use self::decorators::{cooldown, for_each, limit, recast, repeat, subtree, timeout};
 use crate::observe::Cause;
-use crate::plan::Node;
 use crate::plan::builder::Builder;
+use crate::plan::{Node, Probe};
 use crate::run::{Changes, Run};
 use crate::state::mask::{Mask, Outcome};
 
@@ -25,6 +25,11 @@ pub trait Behavior: Send + Sync {
     /// Ticks `lanes`, and begins on those of `starting`. A node that leaves a lane running sees to
     /// it that the lane wakes: through a child, an alarm, or [`Run::stay_awake`].
     fn tick<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, starting: Mask) -> Outcome;
+
+    /// [`tick`](Self::tick) and its bookkeeping, compiled as one function. No node overrides this.
+    fn enter<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) -> Outcome {
+        run.tick_as(self, node, lanes)
+    }
 
     /// Undoes what the node has going on.
     fn abort<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, cause: Cause) {
@@ -39,6 +44,11 @@ pub trait Behavior: Send + Sync {
     /// Looks at the node's watch, which holds success on `succeeded` and failure on other lanes.
     fn look(&self, _run: &mut Run, _lanes: Mask, _succeeded: Mask) -> Changes {
         Changes::default()
+    }
+
+    /// The call that a look comes to, if there is no more to it.
+    fn probe(&self) -> Option<Probe> {
+        None
     }
 
     /// The composite's running child has just been aborted in favor of `winner`.

@@ -6,7 +6,7 @@ use spinney_lang::ir::{self, Arg, EventId, NodeId, Scope, TaskId, VarId};
 
 use super::layout::{Field, Layout, MaskSlot, Slot, StateSite, TimeSlot, ValueSlot};
 use super::watches::Watches;
-use super::{Node, Place, Plan, Variable, WatchSlots};
+use super::{Node, Place, Plan, Variable, Watch, WatchSlots};
 use crate::batch::Declaration;
 use crate::expr::{Arguments, Expr};
 use crate::state::events::EventSlots;
@@ -67,18 +67,25 @@ impl Plan {
                 children: first_child..order.len() as u32,
                 watches: watches.exposed[id].clone(),
                 observed: watches.observed[id] && !watches.exposed[id].is_empty(),
-                acts: behavior.acts(),
+
+                guards_itself: watches.guards_itself(source, id),
                 behavior,
             });
         }
 
         let Builder { mut layout, vars, events, registers, .. } = builder;
         layout.fields.sort_by_key(|field| (field.node, field.name));
+        let watches = (0..).zip(&watches.nodes).map(|(watch, &id)| Watch {
+            slots: WatchSlots::of(nodes.len(), watch),
+            position: positions[id],
+            probe: nodes[positions[id] as usize].behavior.probe(),
+        });
+        let watches = watches.collect();
         let is_shared = |&var: &VarId| matches!(vars[var].place, Place::Shared(_));
         Self {
             tree: tree.clone(),
             nodes: nodes.into(),
-            watchers: watches.nodes.iter().map(|&id| positions[id]).collect(),
+            watches,
             positions: positions.into(),
             shared: (0..vars.len()).filter(is_shared).collect(),
             tasks: module.tasks.iter().map(Declaration::of).collect(),

@@ -8,7 +8,7 @@ use spinney_lang::ir::NodeId;
 use crate::task::erased::Keeper;
 use crate::{Type, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MaskSlot(pub u32);
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ pub mod watches;
 
 use std::ops::Range;
 
-use spinney_lang::ir::{NodeId, VarId};
+use spinney_lang::ir::{NodeId, TaskId, VarId};
 
 use self::layout::{Layout, MaskSlot, ValueSlot};
 use crate::batch::Declaration;
@@ -23,8 +23,7 @@ pub struct Plan {
     nodes: Box<[Node]>,
     /// Where each [`NodeId`] is in `nodes`.
     positions: Box<[u32]>,
-    /// Where the node that leaves each watch is in `nodes`.
-    watchers: Box<[u32]>,
+    watches: Box<[Watch]>,
     pub layout: Layout,
     pub vars: Vec<Variable>,
     /// The shared variables, in the order of the crowd's values.
@@ -46,8 +45,22 @@ pub struct Node {
     pub watches: Range<u32>,
     /// Whether its parent observes those.
     pub observed: bool,
-    /// Whether a retry displaces before starting it.
-    pub acts: bool,
+    /// Whether each tick on which it goes on running begins with a look at the first of those.
+    pub guards_itself: bool,
+}
+
+pub struct Watch {
+    pub slots: WatchSlots,
+    /// Where the node that leaves it is in the plan's nodes.
+    position: u32,
+    pub probe: Option<Probe>,
+}
+
+/// The call that is all there is to a look at most of the game's conditions. Looks outnumber
+/// everything else in a tick, so these are made without going through their nodes.
+pub struct Probe {
+    pub task: TaskId,
+    pub args: Box<[Value]>,
 }
 
 pub struct Variable {
@@ -109,18 +122,23 @@ impl Plan {
 
     #[inline]
     pub fn has_watches(&self) -> bool {
-        !self.watchers.is_empty()
+        !self.watches.is_empty()
     }
 
-    /// The node that leaves a watch, and the watch's masks.
+    /// The watches at and beneath a node that an ancestor observes.
     #[inline]
-    pub fn watch(&self, watch: u32) -> (&Node, WatchSlots) {
-        let node = &self.nodes[self.watchers[watch as usize] as usize];
-        (node, WatchSlots::of(self.nodes.len(), watch))
+    pub fn watches_of(&self, node: &Node) -> &[Watch] {
+        &self.watches[node.watches.start as usize..node.watches.end as usize]
+    }
+
+    /// The node that leaves a watch.
+    #[inline]
+    pub fn watcher(&self, watch: &Watch) -> &Node {
+        &self.nodes[watch.position as usize]
     }
 
     pub fn watches(&self) -> impl Iterator<Item = (&Node, WatchSlots)> {
-        (0..self.watchers.len() as u32).map(|watch| self.watch(watch))
+        self.watches.iter().map(|watch| (self.watcher(watch), watch.slots))
     }
 
     /// Where the masks of a range of watches are.

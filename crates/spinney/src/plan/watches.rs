@@ -56,6 +56,15 @@ impl Watches {
         watches.map(|watch| self.nodes[watch as usize]).collect()
     }
 
+    /// Whether a node's first watch is that of its own first child, which it observes on each tick
+    /// that it goes on running.
+    pub fn guards_itself(&self, tree: &[Node], id: NodeId) -> bool {
+        matches!(tree[id].kind, NodeKind::Builtin(Builtin::Sequence | Builtin::Selector))
+            && abort(&tree[id]) == Some(Abort::Both)
+            && tree[id + 1].children.is_empty()
+            && !self.exposed[id + 1].is_empty()
+    }
+
     fn number(&mut self, module: &Module, tree: &[Node], id: NodeId) {
         let (node, first) = (&tree[id], self.nodes.len() as u32);
         if leaves_watch(module, node) {

@@ -83,10 +83,8 @@ impl Migration {
             }
             let mut ancestors = std::iter::successors(Some(node.id), |&id| old_nodes[id].parent);
             let survivor = ancestors.find_map(|id| self.nodes[id]).unwrap_or_default();
-            if let Some(watch) = self.new.node(survivor).watches.clone().next() {
-                doubts.extend(
-                    [slots.success, slots.failure].map(|held| (held, self.new.watch(watch).1)),
-                );
+            if let Some(watch) = self.new.watches_of(self.new.node(survivor)).first() {
+                doubts.extend([slots.success, slots.failure].map(|held| (held, watch.slots)));
             }
         }
         let new_watches = self.new.watches().filter(|(node, _)| !was_watched[node.id]);

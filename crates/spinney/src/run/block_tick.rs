@@ -41,7 +41,7 @@ impl Worker {
                 ),
                 None => lanes.live,
             };
-            lanes.ring_alarms(setting.now);
+            lanes.awake |= lanes.alarms.ring(setting.now);
             let due = turn & (lanes.awake | lanes.stirred & wakes_when_stirred);
             if due | turn & lanes.observed != 0 {
                 let mut run = Run::new(setting, block, self, host);

@@ -7,7 +7,9 @@ mod watch;
 pub use self::block_tick::Step;
 use self::retry::{Retry, Undo};
 pub use self::watch::Changes;
+use self::watch::Glance;
 use crate::Value;
+use crate::nodes::Behavior;
 use crate::observe::{Cause, Happening};
 use crate::plan::layout::MaskSlot;
 use crate::plan::{Node, Plan};
@@ -69,6 +71,7 @@ pub struct Run<'a> {
     /// The lanes that were stirred before this tick began.
     stale: Mask,
     retry: Retry<'a>,
+    glance: Glance,
 }
 
 impl<'a> Run<'a> {
@@ -83,7 +86,18 @@ impl<'a> Run<'a> {
         let Block { lanes, masks, states, afresh } = block;
         let (width, stale, retry) = (lanes.columns.width(), lanes.stirred, Retry::none(plan));
         let frame = Frame { plan, lanes, effects, shared, now, dt: None };
-        Self { frame, masks, states, afresh, scratch, host, width, stale, retry }
+        Self {
+            frame,
+            masks,
+            states,
+            afresh,
+            scratch,
+            host,
+            width,
+            stale,
+            retry,
+            glance: Glance::default(),
+        }
     }
 
     #[inline]
@@ -119,24 +133,35 @@ impl<'a> Run<'a> {
     }
 
     /// Ticks a node, which starts it on the lanes where it is not running.
-    #[inline]
+    #[inline(always)]
     pub fn tick(&mut self, node: &'a Node, lanes: Mask) -> Outcome {
-        if lanes == 0 {
-            return Outcome::RUNNING;
-        }
+        if lanes == 0 { Outcome::RUNNING } else { node.behavior.enter(self, node, lanes) }
+    }
+
+    /// What every node's tick has around it: the bookkeeping of its starts and ends.
+    #[inline(always)]
+    pub fn tick_as(
+        &mut self,
+        behavior: &(impl Behavior + ?Sized),
+        node: &'a Node,
+        lanes: Mask,
+    ) -> Outcome {
         let mut starting = lanes & !self.get(node.running);
         if starting | lanes & self.afresh.lanes != 0 {
-            starting = self.start(node, lanes, starting);
+            starting = self.start(node, lanes, starting, behavior.acts());
         }
-        let outcome = node.behavior.tick(self, node, lanes, starting);
-        if starting | outcome.ended() != 0 {
-            self.assign(node.running, lanes, !outcome.ended());
-            self.frame.report(outcome.ended(), |_, lane| match outcome.failed >> lane & 1 {
-                0 => Happening::Succeeded(node.id),
-                _ => Happening::Failed(node.id),
-            });
+        let outcome = behavior.tick(self, node, lanes, starting);
+        self.assign(node.running, lanes, !outcome.ended());
+        if outcome.ended() & self.frame.lanes.observed != 0 {
+            self.report_ends(node, outcome);
         }
         outcome
+    }
+
+    #[cold]
+    fn report_ends(&mut self, node: &Node, outcome: Outcome) {
+        self.frame.report(outcome.succeeded, |_, _| Happening::Succeeded(node.id));
+        self.frame.report(outcome.failed, |_, _| Happening::Failed(node.id));
     }
 
     /// Ticks a decorator's child.
@@ -146,8 +171,9 @@ impl<'a> Run<'a> {
     }
 
     /// Gives the lanes on which the node begins: `starting`, and those where it begins afresh.
-    fn start(&mut self, node: &Node, lanes: Mask, mut starting: Mask) -> Mask {
-        if node.acts && starting & self.retry.lanes != 0 {
+    #[inline(always)]
+    fn start(&mut self, node: &Node, lanes: Mask, mut starting: Mask, acts: bool) -> Mask {
+        if acts && starting & self.retry.lanes != 0 {
             self.displace(starting);
         }
         self.frame.report(starting, |_, _| Happening::Started(node.id));
@@ -180,6 +206,7 @@ impl<'a> Run<'a> {
     }
 
     /// Aborts the running children, left to right.
+    #[inline]
     pub fn abort_children(&mut self, node: &Node, lanes: Mask, cause: Cause) {
         if lanes != 0 {
             self.plan().children(node).iter().for_each(|child| self.abort(child, lanes, cause));

@@ -37,6 +37,7 @@ impl<'a> Retry<'a> {
 impl<'a> Run<'a> {
     /// Retries `child`. Gives its outcome, and the lanes where it displaced the running child; on
     /// the others the retry was quiet, and ended with the go-on result.
+    #[inline(always)]
     pub fn retry(
         &mut self,
         composite: &'a Node,
@@ -72,6 +73,7 @@ impl<'a> Run<'a> {
     }
 
     /// The lanes where the retry's `out` values have left a variable different from before.
+    #[inline]
     fn left_different(&self) -> Mask {
         let undo = &self.scratch.undo;
         let mut different = 0;
@@ -107,6 +109,7 @@ impl<'a> Run<'a> {
         stored.for_each(|index| self.swap_undo(index, lanes, Writer::Node));
     }
 
+    #[inline(never)]
     fn swap_undo(&mut self, index: usize, lanes: Mask, writer: fn(NodeId) -> Writer) {
         let Undo { lane, var, node, ref mut value } = self.scratch.undo[index];
         if has(lanes, lane) {

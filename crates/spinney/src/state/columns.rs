@@ -69,6 +69,13 @@ impl Columns {
         f32::from_bits(self.words[self.at(slot.column, lane)])
     }
 
+    /// The whole column of an `int` or a `float`.
+    #[inline]
+    pub fn words(&self, slot: ValueSlot) -> Option<&[u32]> {
+        matches!(slot.ty, Type::Int | Type::Float)
+            .then(|| &self.words[self.at(slot.column, 0)..][..self.width])
+    }
+
     #[inline]
     pub fn load(&self, slot: ValueSlot, lane: usize) -> Value {
         let word = |part| self.words[self.at(slot.column + part, lane)];
@@ -87,7 +94,7 @@ impl Columns {
     }
 
     /// `value` has the slot's type.
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, slot: ValueSlot, lane: usize, value: Value) {
         let (at, width) = (self.at(slot.column, lane), self.width);
         let mut put = |parts: &[u32]| {

@@ -118,22 +118,23 @@ impl Frame<'_> {
         for lane in each(lanes) {
             match self.time_left(deadline, lane) {
                 0 => reached |= bit(lane),
-                left => self.lanes.set_alarm(lane, self.now.saturating_add(left)),
+                left => self.lanes.alarms.set(lane, self.now.saturating_add(left)),
             }
         }
         reached
     }
 
     /// Tells the observers of `lanes`. Unobserved lanes cost one test.
-    #[inline]
+    #[inline(always)]
     pub fn report(&mut self, lanes: Mask, what: impl Fn(&Self, usize) -> Happening) {
         if lanes & self.lanes.observed != 0 {
-            self.report_each(lanes & self.lanes.observed, &what);
+            self.report_each(lanes & self.lanes.observed, what);
         }
     }
 
     #[cold]
-    fn report_each(&mut self, lanes: Mask, what: &dyn Fn(&Self, usize) -> Happening) {
+    #[inline(never)]
+    fn report_each(&mut self, lanes: Mask, what: impl Fn(&Self, usize) -> Happening) {
         for lane in each(lanes) {
             let observation = Observation::new(self.lanes.id(lane), what(self, lane));
             self.effects.outbox.observations.push(observation);

@@ -1,7 +1,8 @@
 //! What a block knows of its agents whatever the tree: who they are, their clocks, and their sleep.
 
+use super::alarms::Alarms;
 use super::columns::Columns;
-use super::mask::{LANES, Mask, assign, bit, each, filter, has};
+use super::mask::{LANES, Mask, assign, bit, each, has};
 use super::pacing::Pacing;
 use super::random::Random;
 use crate::time::Nanos;
@@ -20,9 +21,8 @@ pub struct Lanes {
     /// began. On the others, no watch that reads only variables can have changed.
     pub stirred: Mask,
     pub observed: Mask,
-    /// The earliest of `alarms`.
-    next_alarm: Nanos,
     pub pacing: Option<Box<Pacing>>,
+    pub alarms: Alarms,
     /// The block's place in its crowd.
     pub index: usize,
     pub occupied: Mask,
@@ -35,14 +35,13 @@ pub struct Lanes {
     serials: Vec<u32>,
     /// A live lane's offset from the crowd's clock, and any other's own time.
     clocks: Vec<Nanos>,
-    /// When to wake each lane, on the crowd's clock. Empty if the tree has no timer.
-    alarms: Vec<Nanos>,
+
     pub random: Vec<Random>,
 }
 
 impl Lanes {
     pub fn new(index: usize) -> Self {
-        Self { index, next_alarm: Nanos::MAX, ..Self::default() }
+        Self { index, ..Self::default() }
     }
 
     pub fn widen(&mut self, width: usize, has_timers: bool) {
@@ -53,7 +52,7 @@ impl Lanes {
         resize(&mut self.serials, width, 0);
         resize(&mut self.clocks, width, 0);
         resize(&mut self.random, width, Random::default());
-        resize(&mut self.alarms, if has_timers { width } else { 0 }, Nanos::MAX);
+        self.alarms.resize(if has_timers { width } else { 0 });
     }
 
     #[inline]
@@ -145,28 +144,5 @@ impl Lanes {
         if (interval, owed) != self.pace(lane) {
             self.pacing.get_or_insert_default().set(lane, interval, owed);
         }
-    }
-
-    /// Wakes the lane no later than `at`, on the crowd's clock. An alarm that is no longer needed
-    /// is left to ring: ticking a lane that could have slept changes nothing.
-    #[inline]
-    pub fn set_alarm(&mut self, lane: usize, at: Nanos) {
-        self.alarms[lane] = self.alarms[lane].min(at);
-        self.next_alarm = self.next_alarm.min(at);
-    }
-
-    #[inline]
-    pub fn ring_alarms(&mut self, now: Nanos) {
-        if now >= self.next_alarm {
-            self.wake_due(now);
-        }
-    }
-
-    fn wake_due(&mut self, now: Nanos) {
-        let all = Mask::MAX.checked_shr((LANES - self.alarms.len()) as u32).unwrap_or(0);
-        let due = filter(all, |lane| self.alarms[lane] <= now);
-        each(due).for_each(|lane| self.alarms[lane] = Nanos::MAX);
-        self.awake |= due;
-        self.next_alarm = self.alarms.iter().copied().min().unwrap_or(Nanos::MAX);
     }
 }

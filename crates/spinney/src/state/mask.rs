@@ -39,6 +39,25 @@ pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
     each(lanes).fold(0, |found, lane| found | Mask::from(test(lane)) << lane)
 }
 
+/// Like [`filter`], for a test of a column's cells that is cheap enough to make on all of them. A
+/// whole column has no loop whose length must be predicted, and the compiler vectorizes it.
+#[inline(always)]
+pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
+    let Ok(column) = <&[T; LANES]>::try_from(column) else {
+        return filter(lanes, |lane| test(column[lane]));
+    };
+    lanes & pack(std::array::from_fn(|lane| test(column[lane])))
+}
+
+#[inline(always)]
+pub fn pack(flags: [bool; LANES]) -> Mask {
+    // The product gathers the low bit of each of eight bytes in its top byte.
+    let gather = |flags: &[bool; 8]| {
+        u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    flags.as_chunks().0.iter().rev().fold(0, |found, flags| found << 8 | gather(flags))
+}
+
 /// How a node's tick went. The lanes in neither mask are running.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {

@@ -1,5 +1,6 @@
 //! What agents remember, stored a block of lanes at a time.
 
+pub mod alarms;
 pub mod block;
 pub mod columns;
 pub mod events;

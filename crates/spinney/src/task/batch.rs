@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::agents::Agents;
 use super::declaration::Declaration;
 use super::erased::{ActionCall, Answers, Call};
 use super::members::{Member, Members};
@@ -73,7 +74,7 @@ pub trait BatchAction<G: Game>: Send + Sync + 'static {
 
 /// The agents that are at one condition or query together.
 pub struct LookBatch<'a, 'w, G: Game> {
-    pub(crate) agents: &'a [Option<G::Agent>],
+    pub(crate) agents: &'a Agents<G::Agent>,
     pub(crate) world: &'a G::World<'w>,
     pub(crate) frame: &'a Frame<'a>,
     pub(crate) call: &'a Call<'a>,
@@ -83,7 +84,7 @@ pub struct LookBatch<'a, 'w, G: Game> {
 
 /// The agents that are at one action together.
 pub struct ActBatch<'a, 'w, G: Game> {
-    pub(crate) agents: &'a mut [Option<G::Agent>],
+    pub(crate) agents: &'a mut Agents<G::Agent>,
     pub(crate) world: &'a mut G::World<'w>,
     pub(crate) frame: Frame<'a>,
     pub(crate) call: &'a ActionCall<'a>,
@@ -117,8 +118,16 @@ impl<'a, 'w, G: Game> LookBatch<'a, 'w, G> {
     /// One member's agent, variables and clock.
     #[inline]
     pub fn context(&self, member: Member) -> Look<'a, 'w, G> {
-        let agent = self.agents[member.0].as_ref().expect(FOREIGN_MEMBER);
+        let agent = self.agents.get(member.0).expect(FOREIGN_MEMBER);
         Look { agent, world: self.world, frame: self.frame, lane: member.0 }
+    }
+
+    /// Each member with its [context](Self::context), in order. This is the faster way to all.
+    #[inline]
+    pub fn contexts(&self) -> impl Iterator<Item = (Member, Look<'a, 'w, G>)> + use<'a, 'w, G> {
+        let Self { agents, world, frame, .. } = *self;
+        let look = move |(lane, agent)| (Member(lane), Look { agent, world, frame, lane });
+        agents.among(self.call.lanes).map(look)
     }
 
     /// An argument, counting only the parameters that are not `out`. Panics if there are fewer.
@@ -137,6 +146,13 @@ impl<'a, 'w, G: Game> LookBatch<'a, 'w, G> {
     /// default, and a condition leaves the variable alone. A wrong index or type is a fault.
     #[inline]
     pub fn answer(&mut self, member: Member, index: usize, value: Value) {
+        match self.declaration().answers.get(index) {
+            Some(ty) if ty.fits_as_is(&value) => self.answers.give(index, member.0, value),
+            _ => self.answer_any(member, index, value),
+        }
+    }
+
+    fn answer_any(&mut self, member: Member, index: usize, value: Value) {
         let declared = self.declaration();
         let admitted = match declared.answers.get(index) {
             Some(ty) => ty.admit(value, || format!("what `{}` gives", declared.name)),
@@ -179,7 +195,7 @@ impl<'a, 'w, G: Game> ActBatch<'a, 'w, G> {
     pub fn context(&mut self, member: Member) -> Act<'_, 'w, G> {
         Act {
             is_starting: self.is_starting(member),
-            agent: self.agents[member.0].as_mut().expect(FOREIGN_MEMBER),
+            agent: self.agents.get_mut(member.0).expect(FOREIGN_MEMBER),
             world: self.world,
             frame: self.frame.reborrow(),
             lane: member.0,
@@ -222,16 +238,39 @@ impl<'a, 'w, G: Game> ActBatch<'a, 'w, G> {
         assign(&mut self.outcome.failed, lanes, all_if(Status::Failure));
     }
 
+    /// Like [`update_each`](Self::update_each), and faster, for an update that needs only a member's
+    /// [context](Self::context).
+    #[inline(always)]
+    pub fn update_contexts(
+        &mut self,
+        mut update: impl FnMut(Member, &mut Act<'_, 'w, G>) -> Status,
+    ) {
+        let ActionCall { node, starting, ref call, .. } = *self.call;
+        let mut outcome = Outcome::RUNNING;
+        for (lane, agent) in self.agents.among_mut(call.lanes) {
+            let (frame, is_starting) = (self.frame.reborrow(), has(starting, lane));
+            let mut cx = Act { agent, world: self.world, frame, lane, node, is_starting };
+            outcome |= update(Member(lane), &mut cx).on(lane);
+        }
+        self.outcome = outcome;
+    }
+
     /// Sets each member's status to what `update` gives, which is called once for each, in order.
     #[inline]
     pub fn update_each(&mut self, mut update: impl FnMut(&mut Self, Member) -> Status) {
         let mut outcome = Outcome::RUNNING;
         for member in self.members() {
-            let status = update(self, member);
-            outcome.succeeded |= Mask::from(status == Status::Success) << member.0;
-            outcome.failed |= Mask::from(status == Status::Failure) << member.0;
+            outcome |= update(self, member).on(member.0);
         }
         self.outcome = outcome;
+    }
+}
+
+impl Status {
+    #[inline]
+    fn on(self, lane: usize) -> Outcome {
+        let if_it_is = |status| Mask::from(self == status) << lane;
+        Outcome { succeeded: if_it_is(Self::Success), failed: if_it_is(Self::Failure) }
     }
 }
 

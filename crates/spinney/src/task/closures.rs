@@ -4,8 +4,10 @@ use std::marker::PhantomData;
 
 use super::batch::{ActBatch, BatchAction, BatchLook, LookBatch, States};
 use super::declaration::Declaration;
+use super::members::{Member, Members};
 use super::params::sealed::{Cursor, Param, Shape};
-use super::params::{call_action, check_params, for_each_arity};
+use super::params::{check_params, for_each_arity, update_all};
+
 use crate::{Act, Game, IntoValue, Look, Status, Type, Value};
 
 /// A closure that takes a [`&Look`](Look) and [`Param`](crate::Param)s, and returns a [`Verdict`].
@@ -173,12 +175,24 @@ fn check_look(shapes: &[Shape], answers: &[Type], declared: &Declaration) -> Res
 
 impl<G: Game, P: 'static, F: ConditionFn<G, P>> BatchLook<G> for Condition<F, P> {
     fn look(&self, batch: &mut LookBatch<G>) {
-        let args = batch.call.args;
-        let holds = batch.members().select(|member| {
-            let verdict =
-                self.0.call(&batch.context(member), &mut Cursor::new(args, member.0, &mut []));
-            sealed::Verdict::deliver(verdict, |index, value| batch.answer(member, index, value))
-        });
+        let holds = batch.call.args.specialize(
+            F::SHAPES.len(),
+            #[inline(always)]
+            |args| {
+                let LookBatch { agents, world, frame, call, .. } = *batch;
+                Members(agents.filter(
+                    call.lanes,
+                    #[inline(always)]
+                    |lane, agent| {
+                        let cx = Look { agent, world, frame, lane };
+                        let verdict = self.0.call(&cx, &mut Cursor::new(args, lane, &mut []));
+                        sealed::Verdict::deliver(verdict, |index, value| {
+                            batch.answer(Member(lane), index, value)
+                        })
+                    },
+                ))
+            },
+        );
         batch.succeed(holds);
     }
 
@@ -190,9 +204,8 @@ impl<G: Game, P: 'static, F: ConditionFn<G, P>> BatchLook<G> for Condition<F, P>
 impl<G: Game, P: 'static, F: QueryFn<G, P>> BatchLook<G> for Query<F, P> {
     fn look(&self, batch: &mut LookBatch<G>) {
         let args = batch.call.args;
-        for member in batch.members() {
-            let answer =
-                self.0.call(&batch.context(member), &mut Cursor::new(args, member.0, &mut []));
+        for (member, cx) in batch.contexts() {
+            let answer = self.0.call(&cx, &mut Cursor::new(args, member.0, &mut []));
             batch.answer(member, 0, answer.into_value());
         }
     }
@@ -207,9 +220,13 @@ impl<G: Game, P: 'static, F: ActionFn<G, P>> BatchAction<G> for Stateless<F, P> 
 
     #[inline]
     fn update(&self, batch: &mut ActBatch<G>, _: &mut States<()>) {
-        batch.update_each(|batch, member| {
-            call_action(batch, member, F::HAS_OUTS, |cx, cursor| self.0.call(cx, cursor))
-        });
+        update_all(
+            batch,
+            F::SHAPES.len(),
+            F::HAS_OUTS,
+            #[inline(always)]
+            |_, cx, cursor| self.0.call(cx, cursor),
+        );
     }
 
     fn wants_end(&self) -> bool {

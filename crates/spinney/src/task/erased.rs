@@ -7,7 +7,7 @@ use spinney_lang::ir::{NodeId, TaskId, VarId};
 use super::batch::States;
 use crate::expr::Args;
 use crate::state::frame::Frame;
-use crate::state::mask::{Mask, Outcome, each};
+use crate::state::mask::{Mask, Outcome, bit, each, has};
 use crate::{AgentId, Ending, Entity, Value};
 
 /// A game's tasks, agents and world, for the length of one call into the engine.
@@ -49,34 +49,33 @@ pub struct ActionCall<'a> {
 #[derive(Default)]
 pub struct Answers {
     width: usize,
-    values: Vec<Option<Value>>,
-    /// Whether any value may be left.
-    given: bool,
+    values: Vec<Value>,
+    /// For each column, the lanes that have a value.
+    given: Vec<Mask>,
 }
 
 impl Answers {
     pub fn fit(&mut self, count: usize, width: usize) {
         self.width = self.width.max(width);
-        self.values.resize(self.values.len().max(count * self.width), None);
+        self.given.resize(self.given.len().max(count), 0);
+        self.values.resize(self.given.len() * self.width, Value::Bool(false));
     }
 
+    /// Must come before a call whose answers will be read.
     #[inline]
-    pub fn clear(&mut self) {
-        if self.given {
-            self.given = false;
-            self.values.fill(None);
-        }
+    pub fn clear(&mut self, index: usize) {
+        self.given[index] = 0;
     }
 
     #[inline]
     pub fn give(&mut self, index: usize, lane: usize, value: Value) {
-        self.given = true;
-        self.values[index * self.width + lane] = Some(value);
+        self.given[index] |= bit(lane);
+        self.values[index * self.width + lane] = value;
     }
 
     #[inline]
-    pub fn take(&mut self, index: usize, lane: usize) -> Option<Value> {
-        self.values[index * self.width + lane].take()
+    pub fn get(&self, index: usize, lane: usize) -> Option<&Value> {
+        has(self.given[index], lane).then(|| &self.values[index * self.width + lane])
     }
 }
 

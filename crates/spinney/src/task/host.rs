@@ -4,15 +4,13 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::agents::Agents;
 use super::batch::{ActBatch, BatchAction, BatchLook, LookBatch, States};
 use super::declaration::Declaration;
 use super::erased::{ActionCall, Answers, Call, Host, Keeper, Remap, StateColumn};
 use crate::state::frame::Frame;
 use crate::state::mask::{LANES, Mask, Outcome};
 use crate::{AgentId, Game, Look, Value};
-
-/// The game's data for the agents of one block, by lane.
-pub type Agents<G> = Vec<Option<<G as Game>::Agent>>;
 
 pub type Logger<G> = dyn Fn(&Look<'_, '_, G>, &[Value]) + Send + Sync;
 
@@ -110,7 +108,7 @@ pub struct GameHost<'a, 'w, G: Game> {
     /// tree from a snapshot can meet one.
     pub tasks: &'a [Option<Task<G>>],
     pub logger: Option<&'a Logger<G>>,
-    pub agents: &'a mut [Agents<G>],
+    pub agents: &'a mut [Agents<G::Agent>],
     /// The index of the block that `agents` begins with.
     pub first_block: usize,
     pub world: &'a mut G::World<'w>,
@@ -118,7 +116,6 @@ pub struct GameHost<'a, 'w, G: Game> {
 
 impl<G: Game> Host for GameHost<'_, '_, G> {
     fn look(&self, frame: &Frame, call: &Call, answers: &mut Answers) -> Mask {
-        answers.clear();
         let Some(Task::Condition(task) | Task::Query(task)) = &self.tasks[call.task] else {
             return 0;
         };
@@ -149,13 +146,13 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
     }
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {
-        let agent = &self.agents[frame.lanes.index - self.first_block][lane];
+        let agent = self.agents[frame.lanes.index - self.first_block].get(lane);
         if let (Some(logger), Some(agent)) = (self.logger, agent) {
             logger(&Look { agent, world: self.world, frame, lane }, values);
         }
     }
 
     fn release(&mut self, agent: AgentId) {
-        self.agents[agent.block() - self.first_block][agent.lane()] = None;
+        self.agents[agent.block() - self.first_block].take(agent.lane());
     }
 }

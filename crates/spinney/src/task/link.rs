@@ -5,9 +5,10 @@ use std::sync::Arc;
 use spinney_lang::ir::{self, Arg, ExprKind, NodeKind, VarId};
 use spinney_lang::{Diagnostic, Diagnostics, Span, nearest};
 
+use super::agents::Agents;
 use super::declaration::{Declaration, TaskKind};
 use super::erased::Keeper;
-use super::host::{Agents, GameHost, Task};
+use super::host::{GameHost, Task};
 use super::registry::{Key, Tasks};
 use crate::plan::Plan;
 use crate::{Game, LoadError, Tree, Type};
@@ -140,7 +141,7 @@ impl<G: Game> Program<G> {
     /// `agents` begins with the block at `first_block`.
     pub(crate) fn host<'a, 'w>(
         &'a self,
-        agents: &'a mut [Agents<G>],
+        agents: &'a mut [Agents<G::Agent>],
         first_block: usize,
         world: &'a mut G::World<'w>,
     ) -> GameHost<'a, 'w, G> {

@@ -1,5 +1,6 @@
 //! The game's side: its conditions, queries and actions.
 
+pub mod agents;
 pub mod batch;
 pub mod closures;
 pub mod context;

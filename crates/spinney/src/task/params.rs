@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::batch::ActBatch;
 use super::declaration::Parameter;
 use super::members::Member;
-use crate::{Act, FromValue, Game, IntoValue, Type, Value};
+use crate::{Act, FromValue, Game, IntoValue, Status, Type, Value};
 
 /// The most parameters that a typed task can take. An untyped one can take more.
 const MOST_PARAMS: usize = 12;
@@ -168,6 +168,30 @@ macro_rules! tuple_params {
     };
 }
 for_each_arity!(tuple_params);
+
+/// Updates each member with a typed action that has `count` parameters.
+#[inline(always)]
+pub(crate) fn update_all<G: Game>(
+    batch: &mut ActBatch<G>,
+    count: usize,
+    has_outs: bool,
+    mut update: impl FnMut(Member, &mut Act<G>, &mut Cursor) -> Status,
+) {
+    if has_outs {
+        return batch.update_each(|batch, member| {
+            call_action(batch, member, true, |cx, cursor| update(member, cx, cursor))
+        });
+    }
+    batch.call.call.args.specialize(
+        count,
+        #[inline(always)]
+        |args| {
+            batch.update_contexts(|member, cx| {
+                update(member, cx, &mut Cursor::new(args, member.0, &mut []))
+            });
+        },
+    );
+}
 
 /// Calls a typed action for one member, then stores what it wrote to its `out` arguments.
 #[inline(always)]

@@ -7,7 +7,7 @@ use super::batch::{ActBatch, BatchAction, States};
 use super::declaration::Declaration;
 use super::erased::Remap;
 use super::params::sealed::Params as _;
-use super::params::{Params, call_action, check_params};
+use super::params::{Params, call_action, check_params, update_all};
 use crate::{Act, Ending, Entity, Game, Status};
 
 /// An action whose value is one agent's state for one run.
@@ -108,11 +108,9 @@ impl<G: Game, A: Action<G>> BatchAction<G> for Stateful<A> {
     type State = Option<A>;
 
     fn update(&self, batch: &mut ActBatch<G>, states: &mut States<Option<A>>) {
-        batch.update_each(|batch, member| {
-            call_action(batch, member, A::Args::HAS_OUTS, |cx, cursor| {
-                let start = || A::start(cx, A::Args::take(&mut cursor.fork()));
-                states[member].get_or_insert_with(start).update(cx, A::Args::take(cursor))
-            })
+        update_all(batch, A::Args::SHAPES.len(), A::Args::HAS_OUTS, |member, cx, cursor| {
+            let start = || A::start(cx, A::Args::take(&mut cursor.fork()));
+            states[member].get_or_insert_with(start).update(cx, A::Args::take(cursor))
         });
     }
 

@@ -38,7 +38,7 @@ pub fn build(b: &mut Builder, task: TaskId) -> Box<dyn Behavior> {
 }
 
 impl GameAction {
-    #[inline]
+    #[inline(always)]
     fn call(
         &self,
         run: &mut Run,
@@ -54,14 +54,16 @@ impl GameAction {
         run.host.act(&mut run.frame, &call, self.state.map(|site| run.states[site].as_mut()))
     }
 
+    #[inline(never)]
     fn end(&self, run: &mut Run, node: &Node, lanes: Mask, ending: Ending) {
-        if self.is_told_its_end && lanes != 0 {
+        if lanes != 0 {
             self.call(run, node, lanes, 0, Some(ending));
         }
     }
 }
 
 impl Behavior for GameAction {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
         let outcome = self.call(run, node, lanes, starting, None);
         run.stay_awake(lanes & !outcome.ended());
@@ -73,7 +75,9 @@ impl Behavior for GameAction {
     }
 
     fn abort(&self, run: &mut Run, node: &Node, lanes: Mask, _: Cause) {
-        self.end(run, node, lanes, Ending::Aborted);
+        if self.is_told_its_end {
+            self.end(run, node, lanes, Ending::Aborted);
+        }
     }
 
     fn acts(&self) -> bool {

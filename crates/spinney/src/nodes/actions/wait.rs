@@ -20,6 +20,7 @@ pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
 }
 
 impl Behavior for Wait {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, starting: Mask) -> Outcome {
         let (args, frame) = run.read(&self.bounds, starting);
         for lane in each(starting) {

@@ -12,10 +12,9 @@ use crate::run::Run;
 use crate::state::mask::{Mask, Outcome, bit, each};
 
 /// An ordered composite needs no state of its own: its place is whichever child is running.
+/// `SELECTS` says whether the go-on result is failure.
 #[derive(Default)]
-struct Ordered {
-    /// Whether the go-on result is failure.
-    selects: bool,
+struct Ordered<const SELECTS: bool> {
     /// Whether each earlier child is retried on every tick, without a look at its watches.
     reactive: bool,
     /// Each lane's order, unless that is the written one.
@@ -23,6 +22,9 @@ struct Ordered {
     /// Which children are `defer`s.
     defers: Box<[usize]>,
 }
+
+type Sequence = Ordered<false>;
+type Selector = Ordered<true>;
 
 /// Where the lanes stand, part of the way through the children.
 struct Walk {
@@ -37,29 +39,27 @@ struct Walk {
 pub fn sequence(b: &mut Builder) -> Box<dyn Behavior> {
     let defers = b.for_children(|b| b.node().kind == NodeKind::Builtin(Builtin::Defer));
     let defers = (0..defers.len()).filter(|&child| defers[child]).collect();
-    Box::new(Ordered { defers, ..Ordered::default() })
+    Box::new(Sequence { defers, ..Ordered::default() })
 }
 
 pub fn selector() -> Box<dyn Behavior> {
-    Box::new(Ordered { selects: true, ..Ordered::default() })
+    Box::new(Selector::default())
 }
 
 pub fn reactive_selector() -> Box<dyn Behavior> {
-    Box::new(Ordered { selects: true, reactive: true, ..Ordered::default() })
+    Box::new(Selector { reactive: true, ..Ordered::default() })
 }
 
 pub fn random_sequence(b: &mut Builder) -> Box<dyn Behavior> {
-    Box::new(Ordered { ranking: Some(Ranking::by_chance(b).into()), ..Ordered::default() })
+    Box::new(Sequence { ranking: Some(Ranking::by_chance(b).into()), ..Ordered::default() })
 }
 
 pub fn random_selector(b: &mut Builder) -> Box<dyn Behavior> {
-    let ranking = Some(Ranking::by_chance(b).into());
-    Box::new(Ordered { selects: true, ranking, ..Ordered::default() })
+    Box::new(Selector { ranking: Some(Ranking::by_chance(b).into()), ..Ordered::default() })
 }
 
 pub fn priority_selector(b: &mut Builder) -> Box<dyn Behavior> {
-    let ranking = Some(Ranking::by_score(b).into());
-    Box::new(Ordered { selects: true, ranking, ..Ordered::default() })
+    Box::new(Selector { ranking: Some(Ranking::by_score(b).into()), ..Ordered::default() })
 }
 
 impl Walk {
@@ -69,7 +69,12 @@ impl Walk {
     }
 }
 
-impl Ordered {
+impl<const SELECTS: bool> Ordered<SELECTS> {
+    #[inline(always)]
+    fn is_reactive(&self) -> bool {
+        SELECTS && self.reactive
+    }
+
     /// Takes the lanes of `group` past one child: ticks it where it is its turn, and observes it
     /// where a later one is running.
     #[inline(always)]
@@ -81,21 +86,21 @@ impl Ordered {
         group: Mask,
         walk: &mut Walk,
     ) {
-        let turn = (walk.arriving | walk.waiting & run.get(child.running)) & group;
-        if turn != 0 {
-            walk.waiting &= !turn;
-            let outcome = run.tick(child, turn).swapped_if(self.selects);
-            walk.arriving = walk.arriving & !turn | outcome.succeeded;
-            walk.stopped |= outcome.failed;
-        }
+        let running = walk.waiting & run.get(child.running) & group;
+        walk.waiting &= !running;
         let observing = walk.waiting & group;
-        if observing == 0 || !(child.observed || self.reactive) {
-            return;
-        }
-        let changed = if self.reactive { observing } else { run.look(node, child, observing) };
+        let changed = match observing {
+            _ if self.is_reactive() => observing,
+            1.. if child.observed => run.look(node, child, observing, running),
+            _ => 0,
+        };
+        let turn = running | walk.arriving & group;
+        let outcome = run.tick(child, turn).swapped_if(SELECTS);
+        walk.arriving = walk.arriving & !turn | outcome.succeeded;
+        walk.stopped |= outcome.failed;
         if changed != 0 {
-            let (outcome, displaced) = run.retry(node, child, changed, self.selects);
-            let outcome = outcome.swapped_if(self.selects);
+            let (outcome, displaced) = run.retry(node, child, changed, SELECTS);
+            let outcome = outcome.swapped_if(SELECTS);
             walk.waiting &= !displaced;
             walk.arriving |= outcome.succeeded & displaced;
             walk.stopped |= outcome.failed;
@@ -108,8 +113,8 @@ impl Ordered {
         run: &mut Run<'a>,
         node: &'a Node,
         ranking: &Ranking,
-        walk: &mut Walk,
-    ) {
+        mut walk: Walk,
+    ) -> Walk {
         ranking.rank(run, node, walk.arriving);
         let children = run.plan().children(node);
         for place in 0..children.len() {
@@ -118,12 +123,14 @@ impl Ordered {
                 break;
             }
             while let Some((child, group)) = ranking.next_group(run, place, &mut rest) {
-                self.pass(run, node, &children[child], group, walk);
+                self.pass(run, node, &children[child], group, &mut walk);
             }
         }
+        walk
     }
 
     /// Runs the armed defers, last first, as far back as the child `after`.
+    #[inline]
     fn run_defers<'a>(&self, run: &mut Run<'a>, node: &Node, after: Option<&Node>, lanes: Mask) {
         let children = run.plan().children(node);
         let defers = self.defers.iter().rev().map(|&child| &children[child]);
@@ -133,11 +140,12 @@ impl Ordered {
     }
 }
 
-impl Behavior for Ordered {
+impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
+    #[inline(always)]
     fn tick<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, starting: Mask) -> Outcome {
         let mut walk = Walk { waiting: lanes & !starting, arriving: starting, stopped: 0 };
         match &self.ranking {
-            Some(ranking) => self.walk_ranked(run, node, ranking, &mut walk),
+            Some(ranking) => walk = self.walk_ranked(run, node, ranking, walk),
             None => {
                 for child in run.plan().children(node) {
                     self.pass(run, node, child, Mask::MAX, &mut walk);
@@ -148,13 +156,13 @@ impl Behavior for Ordered {
             }
         }
         let outcome = Outcome { succeeded: walk.arriving, failed: walk.stopped };
-        if self.reactive {
+        if self.is_reactive() {
             run.stay_awake(lanes & !outcome.ended());
         }
-        if !self.defers.is_empty() && outcome.ended() != 0 {
+        if !SELECTS && !self.defers.is_empty() && outcome.ended() != 0 {
             self.run_defers(run, node, None, outcome.ended());
         }
-        outcome.swapped_if(self.selects)
+        outcome.swapped_if(SELECTS)
     }
 
     fn abort<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, cause: Cause) {

@@ -20,6 +20,7 @@ pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
 }
 
 impl Behavior for If {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, _: Mask) -> Outcome {
         let holds = run.test(&self.expr, lanes);
         run.leave_watch(self.watch, lanes, holds);

@@ -7,7 +7,7 @@ use crate::expr::Arguments;
 use crate::nodes::Behavior;
 use crate::plan::builder::{Builder, Life};
 use crate::plan::layout::ValueSlot;
-use crate::plan::{Node, WatchSlots};
+use crate::plan::{Node, Probe, WatchSlots};
 use crate::run::{Changes, Run};
 use crate::state::mask::{Mask, Outcome, each, filter};
 
@@ -41,34 +41,60 @@ pub fn build(b: &mut Builder, task: TaskId) -> Box<dyn Behavior> {
     Box::new(GameCondition { task, inputs, outs: outs.collect(), watch })
 }
 
-impl Behavior for GameCondition {
-    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
-        let holds = run.ask(self.task, &self.inputs, lanes, 0);
-        for out in &self.outs {
-            for lane in each(holds) {
-                if let Some(value) = run.scratch.answers.take(out.answer, lane) {
-                    run.store_out(node.id, out.var, lane, value);
-                }
-                if let Some(slot) = out.watched {
-                    let stored = run.frame.read(out.var, lane);
-                    run.frame.lanes.columns.store(slot, lane, stored);
-                }
+impl GameCondition {
+    #[inline(always)]
+    fn ask(&self, run: &mut Run, lanes: Mask) -> Mask {
+        run.prepare(&self.inputs, lanes, 0);
+        self.outs.iter().for_each(|out| run.scratch.answers.clear(out.answer));
+        run.ask_prepared(self.task, &self.inputs, lanes, 0)
+    }
+}
+
+impl OutArgument {
+    #[inline(never)]
+    fn store(&self, run: &mut Run, node: &Node, lanes: Mask) {
+        for lane in each(lanes) {
+            if let Some(value) = run.scratch.answers.get(self.answer, lane) {
+                run.store_out(node.id, self.var, lane, value.clone());
+            }
+            if let Some(slot) = self.watched {
+                let stored = run.frame.read(self.var, lane);
+                run.frame.lanes.columns.store(slot, lane, stored);
             }
         }
+    }
+
+    /// The lanes where the condition has just given another entity than it stored.
+    #[inline(never)]
+    fn other_entity(&self, run: &Run, lanes: Mask) -> Mask {
+        let Some(slot) = self.watched else { return 0 };
+        filter(lanes, |lane| {
+            let given = run.scratch.answers.get(self.answer, lane);
+            given.is_some_and(|entity| *entity != run.frame.lanes.columns.load(slot, lane))
+        })
+    }
+}
+
+impl Behavior for GameCondition {
+    #[inline(always)]
+    fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
+        let holds = self.ask(run, lanes);
+        self.outs.iter().for_each(|out| out.store(run, node, holds));
         run.leave_watch(self.watch, lanes, holds);
         Outcome::decided(lanes, holds)
     }
 
+    fn probe(&self) -> Option<Probe> {
+        let args = self.inputs.constants.clone()?;
+        self.outs.iter().all(|out| out.watched.is_none()).then_some(Probe { task: self.task, args })
+    }
+
     fn look(&self, run: &mut Run, lanes: Mask, succeeded: Mask) -> Changes {
         run.stay_awake(lanes);
-        let holds = run.ask(self.task, &self.inputs, lanes, 0);
-        let mut changes = Changes::flipped((holds ^ succeeded) & lanes);
+        let holds = self.ask(run, lanes);
+        let mut changes = Changes::flipped(holds ^ succeeded);
         for out in &self.outs {
-            let Some(slot) = out.watched else { continue };
-            changes.other_entity |= filter(holds & succeeded, |lane| {
-                let given = run.scratch.answers.take(out.answer, lane);
-                given.is_some_and(|entity| entity != run.frame.lanes.columns.load(slot, lane))
-            });
+            changes.other_entity |= out.other_entity(run, holds & succeeded);
         }
         changes
     }

@@ -24,6 +24,7 @@ pub fn return_failure() -> Box<dyn Behavior> {
 }
 
 impl<F: Fn(Outcome) -> Outcome + Send + Sync> Behavior for Recast<F> {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
         self.0(run.tick_child(node, lanes))
     }

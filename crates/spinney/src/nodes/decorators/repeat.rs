@@ -87,6 +87,7 @@ impl Repeat {
 }
 
 impl Behavior for Repeat {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
         let mut outcome = if starting == 0 { Outcome::RUNNING } else { self.start(run, starting) };
         let judge = |run: &mut Run, pass| self.judge(run, pass);

@@ -18,6 +18,7 @@ pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
 }
 
 impl Behavior for Subtree {
+    #[inline(always)]
     fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, starting: Mask) -> Outcome {
         if starting != 0 {
             reset_vars(run, node, &self.locals, starting);
