@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod demo;
 mod edit;
 mod fmt;
 mod import;
@@ -15,6 +16,7 @@ use crate::Exit;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Demo(demo::Args),
     New(new::Args),
     Edit(edit::Args),
     Run(run::Args),
@@ -30,6 +32,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Exit {
         match self {
+            Self::Demo(args) => demo::run(args),
             Self::New(args) => new::run(args),
             Self::Edit(args) => edit::run(args),
             Self::Run(args) => run::run(args),

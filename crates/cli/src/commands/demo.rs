@@ -1,0 +1,128 @@
+//! `spinney demo`.
+
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use spinney::Tree;
+use spinney_arena::live::Live;
+use spinney_arena::{Arena, Error, Settings, ticks_in};
+use spinney_record::Recorder;
+use spinney_studio::{Link, LinkOptions};
+
+use crate::{Exit, output, record, serve};
+
+const MOST_SOLDIERS: i64 = 1000;
+/// A week.
+const MOST_SECONDS: f32 = 604_800.0;
+const HEADLESS_SECONDS: f32 = 600.0;
+
+/// Watch a deathmatch whose soldiers are driven by trees
+///
+/// It plays in the browser, beside the tree of the soldier that you click. With --headless it plays
+/// as fast as it can, and prints a scoreboard.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Play with no browser, as fast as possible
+    #[arg(long, conflicts_with_all = ["port", "no_open"])]
+    headless: bool,
+    /// Run this tree instead of the built-in one; in the browser, saving it reloads the soldiers
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Play red against blue
+    #[arg(long)]
+    teams: bool,
+    /// How many soldiers fight, up to 1000
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=MOST_SOLDIERS), allow_negative_numbers = true)]
+    soldiers: u16,
+    /// End after this much game time [default: 600 with --headless, else never]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: Option<f32>,
+    /// The same seed plays the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print the result as one JSON object
+    #[arg(long, requires = "headless")]
+    json: bool,
+    #[command(flatten)]
+    record: record::Args,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+fn seconds(text: &str) -> Result<f32, String> {
+    let seconds = text.parse().ok().filter(|&it| ticks_in(it) > 0 && it <= MOST_SECONDS);
+    seconds.ok_or_else(|| format!("give a number from 0.02, one tick, to {MOST_SECONDS}, a week"))
+}
+
+pub fn run(args: Args) -> Exit {
+    let settings = Settings { soldiers: args.soldiers.into(), teams: args.teams, seed: args.seed };
+    let tree = args.tree.as_ref().map_or_else(|| Ok(settings.built_in_tree()), Tree::load);
+    let mut arena = match tree.map_err(Error::from).and_then(|tree| Arena::new(settings, &tree)) {
+        Ok(arena) => arena,
+        Err(error) => return complain(error),
+    };
+    args.record.around(|recorder| {
+        if let Some(Err(error)) = recorder.map(|recorder| record_all(&mut arena, recorder)) {
+            return complain(error);
+        }
+        let play = if args.headless { play_headless } else { play_live };
+        if let Err(exit) = play(&args, &mut arena) {
+            return exit;
+        }
+        let report = arena.report();
+        match args.json {
+            true => output::line(serde_json::to_string(&report).expect("a report is plain data")),
+            false => output::line(report),
+        };
+        Exit::Success
+    })
+}
+
+fn record_all(arena: &mut Arena, recorder: &Recorder) -> Result<(), Error> {
+    for side in &mut arena.sides {
+        let observer = side.crowd.attach(recorder.observer(side.name));
+        side.crowd.observe_all(observer)?;
+    }
+    Ok(())
+}
+
+fn play_headless(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
+    let ticks = ticks_in(args.seconds.unwrap_or(HEADLESS_SECONDS));
+    // This draws on standard error, and only if that is a terminal.
+    let style = ProgressStyle::with_template("Playing {wide_bar} {percent:>3}%, {eta} left");
+    let progress = ProgressBar::new(ticks).with_style(style.expect("the template is valid"));
+    let played = (0..ticks).try_for_each(|_| {
+        progress.inc(1);
+        arena.step()
+    });
+    progress.finish_and_clear();
+    played.map_err(complain)
+}
+
+fn play_live(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
+    let mut options = LinkOptions::new().port(args.serve.port).title("Arena");
+    if let Some(path) = &args.tree {
+        options = options.edit(path);
+    }
+    let link = Link::open_with(options).map_err(|cause| {
+        output::error(cause.to_string());
+        Exit::Error
+    })?;
+    args.serve.announce(link.url());
+
+    let mut live = Live::new(link, arena);
+    while args.seconds.is_none_or(|seconds| arena.ticks() < ticks_in(seconds)) {
+        if let Err(error) = live.frame(arena) {
+            complain(error);
+        }
+    }
+    Ok(())
+}
+
+fn complain(error: Error) -> Exit {
+    match error {
+        Error::Tree(errors) => output::diagnostics(&spinney::internal::diagnostics(errors)),
+        other => output::error(other.to_string()),
+    }
+    Exit::Error
+}
