@@ -218,7 +218,11 @@ file: string | null, };
  */
 export type Picture = Array<ShapeView>;
 
-export type Play = { file: string, script: PlayScript, };
+export type Play = { file: string, script: PlayScript, 
+/**
+ * The node of the document to explain. Without one that is played, the whole agent.
+ */
+node: number | null, };
 
 /**
  * Something that the game would decide.
@@ -249,13 +253,13 @@ export type PlayScript = { "kind": "test", index: number, ticks: number | null, 
 
 export type PlayState = { 
 /**
- * That of the document whose nodes `marks` and `aborts` index.
+ * That of the document whose nodes `marks`, `aborts` and `why` index.
  */
 revision: number, tree: string, ticks: number, status: string, marks: Array<PlayMark>, 
 /**
  * From cause to victim.
  */
-aborts: Array<[number, number]>, inputs: Array<PlayInput>, 
+aborts: Array<[number, number]>, why: Array<Sentence>, inputs: Array<PlayInput>, 
 /**
  * A test's steps. By hand, those of a test that expects what happened.
  */
@@ -321,7 +325,7 @@ export type StatusView = "idle" | "running" | "success" | "failure" | "aborted";
 
 /**
  * Says that the page is still open. The server holds it for a while, so the page needs no timer,
- * which a browser would slow down in a hidden tab.
+ * which a browser would slow down in a hidden tab, and the server learns when the page is closed.
  */
 export type Stay = Record<symbol, never>;
 
@@ -374,7 +378,11 @@ export type WrittenNode = { parent: number | null, kind: "start" | "composite" |
 /**
  * Its arguments but `abort`, on one line.
  */
-args: string, disabled: boolean, head: [number, number], 
+args: string, disabled: boolean, 
+/**
+ * Whether some composite observes it. Unknown, and so false, while the file has an error.
+ */
+observed: boolean, head: [number, number], 
 /**
  * All of it, with its comments.
  */

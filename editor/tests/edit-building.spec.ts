@@ -202,6 +202,12 @@ test "wrong" { tick; expect running flee }`,
   await page.getByRole("group", { name: "hurt" }).getByText("true").click();
   await button(page, "Tick").click();
   await expect(page.getByLabel("hurt aborted idle")).toBeAttached();
+  const why = page.getByRole("region", { name: "Why" });
+  await expect(why).toContainText("hurt went from failure to success");
+  await expect(card(page, "hurt").getByRole("img", { name: "observed" })).toBeVisible();
+  await card(page, "idle").click();
+  await expect(why).not.toContainText("flee has been running");
+  await expect(why).toContainText("idle was aborted on tick 2");
   await page.getByRole("group", { name: "flee" }).getByText("success").click();
   await button(page, "Tick").click();
   await expect(page.getByLabel("Agent")).toHaveText("Tick 3 · success");

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { answer, button, fill, openEditor, save } from "./editing";
+import { answer, button, fill, openEditor, save, source } from "./editing";
 import { card, expect, test } from "./harness";
 
 test("a change on disk is loaded, and a conflict is the user's to settle", async ({
@@ -40,6 +40,18 @@ test("unsaved edits outlast a reload of the page", async ({ page, spinney }) => 
   page.on("dialog", (dialog) => dialog.accept());
   await page.reload();
   await expect(card(page, "Kept")).toBeVisible();
+});
+
+test("edits that a lost server can't save can be downloaded", async ({ page, spinney }) => {
+  await openEditor(page, spinney, "tree t { idle }");
+  await page.context().setOffline(true);
+  await source(page).press("Control+End");
+  await page.keyboard.type(" // Mine.");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Download this text").click(),
+  ]);
+  expect(readFileSync(await download.path(), "utf8")).toBe("tree t { idle } // Mine.");
 });
 
 test("files are made inside the folder, and nothing outside it is touched", async ({

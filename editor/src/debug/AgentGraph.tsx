@@ -14,7 +14,7 @@ export function AgentGraph({ tree, sight }: { tree: TreeView; sight: Sight }) {
   const nodes = useMemo(() => nodesOf(tree), [tree]);
   const collapsed = useMemo(() => collapsedAtFirst(tree), [tree]);
 
-  const marks = marksOf(tree, sight.moment);
+  const marks = marksOf(tree, sight);
   for (const point of breakpoints ?? []) {
     marks.set(String(point.node), { ...marks.get(String(point.node)), breakpoint: true });
   }

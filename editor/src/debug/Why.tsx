@@ -3,6 +3,7 @@ import { sourceOf } from "../graph/model";
 import { StatusIcon } from "../graph/StatusIcon";
 import type { Sentence } from "../messages";
 import { Panel } from "../shell/controls";
+import { Place, Sentences } from "../shell/Sentences";
 import { Breakpoints } from "./Breakpoints";
 import { chooseNode, goTo, useSession } from "./session";
 
@@ -16,6 +17,7 @@ export function Why() {
   const aborts = chosen
     ? []
     : (sight?.aborts ?? []).filter((abort) => !abort.why.slice(0, 1).every(isTold));
+  const links = { onNode: chooseNode, timeline: { now: sight?.tick ?? 0, goTo } };
   return (
     <Panel
       title="Why"
@@ -38,51 +40,10 @@ export function Why() {
       {aborts.toReversed().map((abort) => (
         <div key={`${abort.tick} ${abort.victim}`} className="why-abort">
           <Zap size={14} />
-          <Sentences sentences={abort.why} />
+          <Sentences sentences={abort.why} {...links} />
         </div>
       ))}
-      <Sentences sentences={why} />
+      <Sentences sentences={why} {...links} />
     </Panel>
-  );
-}
-
-function Place({ place }: { place: string }) {
-  return (
-    <span className="place" title={place}>
-      {place.split(/[/\\]/).at(-1)?.replace(/:\d+$/, "")}
-    </span>
-  );
-}
-
-/** Sets what is between backticks as code. */
-function Prose({ text }: { text: string }) {
-  const parts = [...text.matchAll(/`([^`]+)`|`?[^`]*/g)];
-  return parts.map(({ 0: whole, 1: code, index }) =>
-    code ? <code key={index}>{code}</code> : whole,
-  );
-}
-
-function Sentences({ sentences }: { sentences: Sentence[] }) {
-  const now = useSession((session) => session.sight?.tick);
-  // A sentence has no identity but its place in the answer.
-  const numbered = sentences.map((sentence, number) => ({ ...sentence, number }));
-  return (
-    <div>
-      {numbered.map(({ number, text, detail, node, tick, place }) => (
-        <p key={number} className={detail ? "detail" : undefined}>
-          <Prose text={text} />
-          {node !== null && place && (
-            <button type="button" className="link" onClick={() => chooseNode(node)}>
-              <Place place={place} />
-            </button>
-          )}
-          {tick !== null && tick !== now && (
-            <button type="button" className="link" onClick={() => goTo(tick)}>
-              go to tick {tick}
-            </button>
-          )}
-        </p>
-      ))}
-    </div>
   );
 }

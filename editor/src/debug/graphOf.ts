@@ -1,5 +1,5 @@
 import type { GraphNode, Marks } from "../graph/model";
-import type { MomentView, TreeView } from "../messages";
+import type { MomentView, Sight, TreeView } from "../messages";
 
 /** A node's id is its index. */
 export function nodesOf(tree: TreeView): GraphNode[] {
@@ -55,8 +55,10 @@ function brief(score: string): string {
   }).format(value);
 }
 
-export function marksOf(tree: TreeView, moment: MomentView): Map<string, Marks> {
+export function marksOf(tree: TreeView, { moment, aborts, tick }: Sight): Map<string, Marks> {
   const { statuses, since } = moment;
+  // A branch stays aborted until it next runs, which may be minutes. Only the last abort is news.
+  const lastAbort = aborts.at(-1)?.tick ?? tick;
   const scores = new Map(moment.scores);
   /** By node: whether its status is from before the latest run of a node above it. */
   const stale: boolean[] = [];
@@ -66,7 +68,9 @@ export function marksOf(tree: TreeView, moment: MomentView): Map<string, Marks> 
     stale[index] =
       parent !== null &&
       status !== "running" &&
-      (stale[parent] === true || (since[index] ?? 0) < latestStart(tree, moment, parent));
+      (stale[parent] === true ||
+        (status === "aborted" && (since[index] ?? 0) < lastAbort) ||
+        (since[index] ?? 0) < latestStart(tree, moment, parent));
     const score = scores.get(index);
     if (status === "idle" && score === undefined && parent !== null) return;
     marks.set(String(index), {

@@ -4,7 +4,7 @@ import type { GraphNode, Marks } from "../graph/model";
 import type { EditedFile } from "../messages";
 import { NodeMenu } from "./NodeMenu";
 import { dropping } from "./placing";
-import { usePlaying } from "./playing";
+import { usePlayed } from "./playing";
 import { edit, openFile, select, useEditor } from "./store";
 
 /** Stands for the tree that an empty file gets with its first node. */
@@ -15,7 +15,7 @@ function graphOf({ nodes }: EditedFile, ids: string[], tree: number): GraphNode[
   const next = nodes.findIndex(({ parent }, index) => index > tree && parent === null);
   const drawn: GraphNode[] = [];
   for (const [offset, node] of nodes.slice(tree, next < 0 ? undefined : next).entries()) {
-    const { kind, name, label, args } = node;
+    const { kind, name, label, args, observed } = node;
     const above = node.parent === null ? undefined : drawn[node.parent - tree];
     const abort = node.fields.find((field) => field.kind === "abort" && field.value !== "none");
     const [id, disabled] = [ids[tree + offset] ?? "", node.disabled || above?.disabled];
@@ -27,6 +27,7 @@ function graphOf({ nodes }: EditedFile, ids: string[], tree: number): GraphNode[
       label,
       args,
       abort: abort?.value,
+      observed,
       disabled,
     });
   }
@@ -47,12 +48,8 @@ async function openSubtree(id: string): Promise<void> {
 }
 
 export function Canvas({ file }: { file: EditedFile }) {
-  const { ids, selected, tree, side } = useEditor();
-  const played = usePlaying((playing) =>
-    side === "Play" && playing.file === file.file && playing.state?.revision === file.revision
-      ? playing.state
-      : undefined,
-  );
+  const { ids, selected, tree } = useEditor();
+  const played = usePlayed();
   const nodes = useMemo(() => graphOf(file, ids, ids.indexOf(tree ?? "")), [file, ids, tree]);
   const marks = useMemo(() => {
     const marks = new Map<string, Marks>();
@@ -78,12 +75,7 @@ export function Canvas({ file }: { file: EditedFile }) {
   }
 
   return (
-    <div
-      className="canvas"
-      role="none"
-      data-playing={played !== undefined}
-      onContextMenu={openMenu}
-    >
+    <div className="canvas" role="none" onContextMenu={openMenu}>
       <Graph
         nodes={nodes}
         marks={marks}

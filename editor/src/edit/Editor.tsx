@@ -7,8 +7,10 @@ import { Tasks, Variables } from "./Declarations";
 import { Inspector } from "./Inspector";
 import { Palette } from "./Palette";
 import { PlayPanel } from "./PlayPanel";
+import { PlayWhy } from "./PlayWhy";
 import { Problems } from "./Problems";
 import { Prompt } from "./Prompt";
+import { usePlaying } from "./playing";
 import { Source } from "./Source";
 import { listFiles, openFile, refresh, type Side, useEditor } from "./store";
 import { ConflictBar, newFile, Toolbar } from "./Toolbar";
@@ -27,6 +29,7 @@ async function start(): Promise<void> {
 export default function Editor({ active }: { active: boolean }) {
   const { file, list, side } = useEditor();
   const [showsSource, setShowsSource] = useState(true);
+  const played = usePlaying(({ state }) => (side === "Play" && state?.ticks ? state : undefined));
   useKeys(active);
   usePolling(() => (list ? refresh() : start()), DISK_MS);
 
@@ -59,13 +62,16 @@ export default function Editor({ active }: { active: boolean }) {
   }
   const SidePanel = SIDES[side];
   return (
-    <div className="editor" data-source={showsSource}>
+    <div className="editor" data-source={showsSource} data-side={side}>
       <Toolbar file={file} list={list} showsSource={showsSource} onSource={setShowsSource} />
       <ConflictBar file={file} />
       <Palette items={file.palette} />
       <div className="middle">
         <Canvas file={file} />
-        <Problems file={file} />
+        <div className="verdicts">
+          {played && <PlayWhy played={played} />}
+          {(!played || file.problems.length > 0) && <Problems file={file} />}
+        </div>
       </div>
       <div className="side">
         <section className="panel" aria-label={side}>

@@ -1,9 +1,10 @@
 import { Fragment } from "react";
 import { nodeIcon } from "../graph/icons";
 import type { EditedFile, NodeField } from "../messages";
+import { Prose } from "../shell/Prose";
 import { nodeCommands } from "./commands";
 import { redeclare } from "./Declarations";
-import { ProblemText, withCode } from "./Problems";
+import { ProblemText } from "./Problems";
 import { edit, useEditor } from "./store";
 import { TextField } from "./TextField";
 
@@ -34,7 +35,7 @@ export function Inspector({ file }: { file: EditedFile }) {
       </h3>
       {!isTree && (
         <p className="muted">
-          {withCode(file.palette.find(({ name }) => name === node.name)?.doc ?? "")}
+          <Prose text={file.palette.find(({ name }) => name === node.name)?.doc ?? ""} />
         </p>
       )}
       <div className="fields">

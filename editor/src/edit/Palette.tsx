@@ -2,6 +2,7 @@ import { type KeyboardEvent, memo, useState } from "react";
 import { startDrag } from "../graph/dragging";
 import { nodeIcon } from "../graph/icons";
 import type { PaletteItem } from "../messages";
+import { Prose } from "../shell/Prose";
 import { focusCanvas } from "./commands";
 import { addOrWrap, takesChildren } from "./placing";
 import { edit, type Intent, useEditor } from "./store";
@@ -117,7 +118,11 @@ function PaletteView({ items }: { items: readonly PaletteItem[] }) {
           <p className="hint">No such node. Declare the game's own under Tasks.</p>
         )}
       </div>
-      {current?.doc && <p className="hint">{current.doc}</p>}
+      {current?.doc && (
+        <p className="hint">
+          <Prose text={current.doc} />
+        </p>
+      )}
     </section>
   );
 }

@@ -1,33 +1,24 @@
 import { Check, Pause, Play, RotateCcw, StepBack, StepForward, X } from "lucide-react";
-import { type FormEvent, Fragment, useEffect } from "react";
-import type { EditedFile, PlayInput, PlayState } from "../messages";
+import { useEffect } from "react";
+import type { EditedFile, PlayState } from "../messages";
 import { usePolling } from "../server";
 import { IconButton } from "../shell/controls";
-import {
-  begin,
-  byHand,
-  replay,
-  run,
-  saveAsTest,
-  stepBack,
-  take,
-  tick,
-  usePlaying,
-} from "./playing";
+import { PlayInputRow } from "./PlayInputRow";
+import { begin, byHand, replay, run, saveAsTest, stepBack, tick, usePlaying } from "./playing";
 import { useEditor } from "./store";
-import { TextField } from "./TextField";
 
 const TICK_MS = 100;
 const LENGTHS = ["1 / 60", "0.1", "0.5", "1"];
 
 export function PlayPanel({ file }: { file: EditedFile }) {
   const { script, state, obstacle, running, seconds } = usePlaying();
-  const tree = useEditor((editor) => editor.tree);
+  const { ids, tree, selected } = useEditor();
+  const selectedName = file.nodes[ids.indexOf(selected ?? "")]?.name;
   const tests = file.declarations.filter(({ kind }) => kind === "test");
   const test = script?.kind === "test" ? script.index : undefined;
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `replay` reads both from the store.
-  useEffect(() => void replay(), [file.stamp, tree]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `replay` reads them from the store.
+  useEffect(() => void replay(), [file.stamp, tree, selected]);
   useEffect(() => () => usePlaying.setState({ running: false }), []);
   usePolling(async () => {
     if (usePlaying.getState().running) await tick();
@@ -100,7 +91,11 @@ export function PlayPanel({ file }: { file: EditedFile }) {
           {test === undefined && (
             <div className="fields">
               {state.inputs.map((input) => (
-                <Input key={`${input.kind} ${input.name}`} input={input} />
+                <PlayInputRow
+                  key={`${input.kind} ${input.name}`}
+                  input={input}
+                  selected={input.name === selectedName}
+                />
               ))}
             </div>
           )}
@@ -155,92 +150,5 @@ function Steps({
         );
       })}
     </ol>
-  );
-}
-
-/** One thing that the game would decide, with its `out` values or its fields. */
-function Input({ input }: { input: PlayInput }) {
-  const { kind, name, value, parts } = input;
-  const named = (list: typeof parts) =>
-    list
-      .filter((part) => part.value)
-      .map((part) => `${part.name}: ${part.value}`)
-      .join(", ");
-  function give(result: string, outs = parts) {
-    const stored = named(outs) && ` with ${named(outs)}`;
-    return take(
-      kind === "variable" ? `set ${name} = ${result}` : `mock ${name} = ${result}${stored}`,
-    );
-  }
-  function send(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const fields = named(parts.map((part) => ({ ...part, value: `${form.get(part.name)}` })));
-    take(`send ${name}${fields && `(${fields})`}`);
-  }
-
-  const title = (
-    <span className="clipped">
-      {name} <span className="muted">{kind}</span>
-    </span>
-  );
-  if (kind === "event") {
-    return (
-      <>
-        {title}
-        <form className="row" aria-label={name} onSubmit={send}>
-          {parts.map(({ name, ty }) => (
-            <input
-              key={name}
-              name={name}
-              className="code"
-              aria-label={name}
-              placeholder={`${name}: ${ty}`}
-              required
-            />
-          ))}
-          <button type="submit">Send</button>
-        </form>
-      </>
-    );
-  }
-  const isSwitch = value === "true" || value === "false";
-  const choices = kind === "action" ? ["running", "success", "failure"] : ["false", "true"];
-  return (
-    <>
-      {title}
-      {kind === "action" || isSwitch ? (
-        <fieldset className="choices" aria-label={name}>
-          {choices.map((choice) => (
-            <button
-              key={choice}
-              type="button"
-              aria-pressed={choice === value}
-              onClick={() => give(choice)}
-            >
-              {choice}
-            </button>
-          ))}
-        </fieldset>
-      ) : (
-        <TextField label={name} value={value} placeholder="default" onCommit={give} />
-      )}
-      {parts.map((part) => (
-        <Fragment key={part.name}>
-          <span className="clipped muted part">stores {part.name}</span>
-          <TextField
-            label={`${part.name} of ${name}`}
-            value={part.value}
-            placeholder={part.ty}
-            onCommit={(text) =>
-              give(
-                value,
-                parts.map((it) => (it === part ? { ...it, value: text } : it)),
-              )
-            }
-          />
-        </Fragment>
-      ))}
-    </>
   );
 }

@@ -1,15 +1,9 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { EditedFile, SourceProblem } from "../messages";
 import { Panel } from "../shell/controls";
+import { Prose } from "../shell/Prose";
 import { reveal } from "./Source";
 import { select, useEditor } from "./store";
-
-/** Messages put source text between backticks. */
-export function withCode(text: string) {
-  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: all, 1: code, index }) =>
-    code ? <code key={index}>{code}</code> : all,
-  );
-}
 
 export function ProblemText({ problem }: { problem: SourceProblem }) {
   const Icon = problem.severity === "error" ? CircleAlert : TriangleAlert;
@@ -17,8 +11,13 @@ export function ProblemText({ problem }: { problem: SourceProblem }) {
     <>
       <Icon size={14} data-severity={problem.severity} aria-label={problem.severity} />
       <span>
-        {withCode(problem.message)}
-        {problem.help && <span className="muted"> · {withCode(problem.help)}</span>}
+        <Prose text={problem.message} />
+        {problem.help && (
+          <span className="muted">
+            {" "}
+            · <Prose text={problem.help} />
+          </span>
+        )}
       </span>
     </>
   );

@@ -27,6 +27,9 @@ const colors = layer();
 const selection = layer();
 let view: EditorView | undefined;
 
+/** The text with what is typed but not yet sent. */
+export const sourceText = () => view?.state.doc.toString() ?? "";
+
 /** Puts the cursor at an offset, and scrolls there. */
 export function reveal(at: number): void {
   if (!view || at > view.state.doc.length) return;

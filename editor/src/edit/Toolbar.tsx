@@ -1,9 +1,11 @@
 import { Code, FilePlus, GitFork } from "lucide-react";
 import type { EditedFile, FileList } from "../messages";
+import { useConnection } from "../server";
 import { IconButton } from "../shell/controls";
 import { notifyError } from "../shell/Notices";
 import { fileCommands, focusCanvas } from "./commands";
 import { ask } from "./Prompt";
+import { sourceText } from "./Source";
 import { change, edit, listFiles, openFile, select, useEditor } from "./store";
 
 export async function newFile(): Promise<void> {
@@ -16,6 +18,14 @@ async function newTree(): Promise<void> {
   if (name) await edit(() => ({ kind: "declare", text: `tree ${name} {\n}`, tree: null }));
 }
 
+/** The last way to keep edits, once the server that held them is gone. */
+function download({ file }: EditedFile): void {
+  const link = document.createElement("a");
+  link.download = file.split("/").at(-1) ?? file;
+  link.href = URL.createObjectURL(new Blob([sourceText()]));
+  link.click();
+}
+
 interface ToolbarProps {
   file: EditedFile;
   list: FileList;
@@ -25,6 +35,7 @@ interface ToolbarProps {
 
 export function Toolbar({ file, list, showsSource, onSource }: ToolbarProps) {
   const { ids, tree } = useEditor();
+  const isCutOff = useConnection() !== "open";
   const { undo, redo, save } = fileCommands;
   const others = list.unsaved.filter((name) => name !== file.file);
   return (
@@ -75,6 +86,11 @@ export function Toolbar({ file, list, showsSource, onSource }: ToolbarProps) {
         {file.unsaved ? "Unsaved edits" : "Saved"}
         {others.length > 0 && ` · not saved: ${others.join(", ")}`}
       </output>
+      {isCutOff && (
+        <button type="button" onClick={() => download(file)}>
+          Download this text
+        </button>
+      )}
       <button
         type="button"
         className={file.unsaved ? "primary" : ""}

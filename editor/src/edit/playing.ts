@@ -23,6 +23,16 @@ const USUAL_SECONDS = "0.1";
 
 export const usePlaying = create<Playing>(() => ({ running: false, seconds: USUAL_SECONDS }));
 
+/** What is played, while the Play tab is open and it is of the file as it is now. */
+export function usePlayed(): PlayState | undefined {
+  const { file, side } = useEditor();
+  return usePlaying(({ file: name, state }) =>
+    side === "Play" && name === file?.file && state?.revision === file?.revision
+      ? state
+      : undefined,
+  );
+}
+
 /** A fresh start by hand, on the tree that is on the canvas. */
 export function byHand(): PlayScript {
   const { file, ids, tree } = useEditor.getState();
@@ -37,10 +47,11 @@ function isOver(script: PlayScript, { failure, played, steps, status }: PlayStat
 /** Plays what `next` makes of the script, which it then replaces, unless it is refused. */
 function playNext(next: (script: PlayScript) => PlayScript): Promise<void> {
   return inTurn(async () => {
-    const { file: { file } = { file: "" } } = useEditor.getState();
+    const { file: { file } = { file: "" }, ids, selected } = useEditor.getState();
+    const node = ids.includes(selected ?? "") ? ids.indexOf(selected ?? "") : null;
     const old = usePlaying.getState();
     const script = next((old.file === file && old.script) || byHand());
-    const state = await call("edit/play", { file, script });
+    const state = await call("edit/play", { file, script, node });
     usePlaying.setState(({ running }) => ({
       script,
       file,

@@ -78,7 +78,11 @@ function CardView({ data }: NodeProps<CardNode>) {
           <Eye size={12} />
         </span>
       )}
-      {showsScore(node) && <span className="card-score">{marks.score ?? "–"}</span>}
+      {showsScore(node) && (
+        <span className="card-score" data-unread={marks.score === undefined || undefined}>
+          {marks.score ?? "–"}
+        </span>
+      )}
       {status !== "idle" && <StatusIcon status={status} />}
       {marks.breakpoint && <span className="card-breakpoint" role="img" aria-label="breakpoint" />}
       {marks.problem && (

@@ -1,7 +1,8 @@
 import { ViewportPortal } from "@xyflow/react";
 import { useId, useMemo } from "react";
+import { type Box, INDENT, LEVEL, RAIL } from "./blocks";
 import { CARD_HEIGHT } from "./cardSize";
-import { type Box, INDENT, type Layout, LEVEL, RAIL } from "./layout";
+import type { Layout } from "./layout";
 import { type Arrow, type Marks, titleOf } from "./model";
 
 const CORNER = 5;
@@ -15,7 +16,7 @@ function wire(parent: Box, child: Box): string {
   const intoSide = `V${child.y + CARD_HEIGHT / 2 - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}H${child.x}`;
   if (child.stacked && !child.ordinal) return `M${child.x - INDENT / 2} ${top}${intoSide}`;
 
-  const from = parent.x + parent.width / 2;
+  const from = parent.x + (parent.stacked ? INDENT / 2 : parent.width / 2);
   const to = child.ordinal ? railOf(child) : child.x + child.width / 2;
   const end = child.ordinal ? intoSide : `V${child.y}`;
   if (Math.abs(to - from) < 2 * CORNER) return `M${to} ${top}${end}`;
@@ -58,6 +59,18 @@ export function Wires({ layout, marks, arrows }: WiresProps) {
   return (
     <ViewportPortal>
       <svg className="wires" aria-hidden="true">
+        {layout.frames.map(({ id, ...place }) => {
+          const { status, faded } = marks.get(id) ?? {};
+          return (
+            <rect
+              key={id}
+              className="frame"
+              data-status={faded ? undefined : status}
+              rx={9}
+              {...place}
+            />
+          );
+        })}
         <path d={all} />
         <path className="wire-running" d={running.map(({ path }) => path).join("")} />
         {[...layout.boxes.values()]

@@ -1,7 +1,8 @@
 import { useRef } from "react";
+import type { Box } from "./blocks";
 import type { CardData, CardNode } from "./Card";
 import { CARD_HEIGHT } from "./cardSize";
-import type { Box, Layout } from "./layout";
+import type { Layout } from "./layout";
 
 /**
  * React Flow's nodes for a layout. It redraws a node only when given a new object, so each is kept

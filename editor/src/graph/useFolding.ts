@@ -1,6 +1,12 @@
-import { useCallback, useMemo, useState } from "react";
+import { useViewportStore } from "@xyflow/react";
+import { useCallback, useMemo, useRef, useState } from "react";
 import { type Layout, layOut } from "./layout";
 import { type GraphNode, lineage, outlineOf } from "./model";
+
+/** The pane is measured in steps, so that the layout holds still while a window is resized. */
+const STEP = 40;
+const stepped = (length: number) => Math.max(STEP, Math.floor(length / STEP) * STEP);
+const NOTHING: Layout = { style: "", boxes: new Map(), frames: [], width: 1, height: 1 };
 
 /** Which part of a tree is shown, and its layout. */
 export function useFolding(
@@ -17,13 +23,18 @@ export function useFolding(
     (id: string) => id !== root?.id && (chosen.get(id) ?? startsCollapsed?.has(id) ?? false),
     [chosen, startsCollapsed, root?.id],
   );
-  const layout = useMemo<Layout>(
-    () =>
-      root
-        ? layOut(outline, root, isCollapsed, compact)
-        : { boxes: new Map(), width: 1, height: 1 },
-    [outline, root, isCollapsed, compact],
-  );
+  const width = useViewportStore((state) => stepped(state.width));
+  const height = useViewportStore((state) => stepped(state.height));
+  const last = useRef({ view: "", style: "" });
+  const layout = useMemo(() => {
+    if (!root) return NOTHING;
+    const view = `${width} ${height} ${root.id} ${compact}`;
+    const lastStyle = last.current.view === view ? last.current.style : undefined;
+    const pane = compact ? { width, height } : undefined;
+    const layout = layOut(outline, root, { isCollapsed, pane, lastStyle });
+    last.current = { view, style: layout.style };
+    return layout;
+  }, [outline, root, isCollapsed, compact, width, height]);
   const toggle = useCallback(
     (id: string) => setChosen((old) => new Map(old).set(id, !isCollapsed(id))),
     [isCollapsed],

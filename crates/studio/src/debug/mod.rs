@@ -11,8 +11,8 @@ use spinney_record::{Life, Recording};
 
 use crate::link::{LiveView, Picture};
 use crate::server::{Call, Site};
-pub use moment::MomentView;
-use moment::{AbortView, Sentence, aborts_in_force, sentences};
+use moment::{AbortView, aborts_in_force};
+pub use moment::{MomentView, Sentence, sentences};
 pub use roster::Survey;
 pub use tree::{TreeView, stamp};
 

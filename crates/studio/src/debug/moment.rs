@@ -52,11 +52,11 @@ pub struct AbortView {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sentence {
-    text: String,
+    pub text: String,
     /// It backs the one before.
     detail: bool,
     tick: Option<u64>,
-    node: Option<usize>,
+    pub node: Option<usize>,
     place: Option<String>,
 }
 

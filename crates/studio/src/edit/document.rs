@@ -1,15 +1,19 @@
 //! All that the page draws of one file. It comes from the syntax tree, so errors hide nothing.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use serde::Serialize;
+use spinney::internal;
 use spinney_lang::catalogue::Builtin;
 use spinney_lang::edit::{self, Entry, Group, Layout, SlotKind, Vocabulary};
-use spinney_lang::ir::Module;
+use spinney_lang::ir::{Module, NodeKind};
 use spinney_lang::syntax::{self, Form, Node};
-use spinney_lang::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
+use spinney_lang::{Diagnostic, Severity, SourceFile, Span};
 
 use super::buffer::{Buffer, OnDisk};
 use super::page_text::PageText;
-use super::workspace::files_of;
+use super::workspace::{Loaded, files_of};
 
 /// A range is two offsets in `text`, in UTF-16 units.
 #[derive(Serialize)]
@@ -62,6 +66,8 @@ pub struct WrittenNode {
     /// Its arguments but `abort`, on one line.
     pub args: String,
     pub disabled: bool,
+    /// Whether some composite observes it. Unknown, and so false, while the file has an error.
+    pub observed: bool,
     pub head: [u32; 2],
     /// All of it, with its comments.
     pub extent: [u32; 2],
@@ -146,16 +152,12 @@ pub fn word(variant: impl std::fmt::Debug) -> String {
 }
 
 impl Document {
-    pub fn new(
-        name: &str,
-        buffer: &Buffer,
-        stamp: String,
-        loaded: &Result<Module, Diagnostics>,
-    ) -> Self {
+    pub fn new(name: &str, buffer: &Buffer, stamp: String, loaded: &Loaded) -> Self {
         let (text, files) = (buffer.text(), files_of(loaded));
         let file = syntax::parse(0, text);
         let source = Source {
             text,
+            observed: loaded.as_ref().map(observed).unwrap_or_default(),
             page: PageText::new(text),
             layout: Layout::new(text, &file),
             vocabulary: Vocabulary::new(text, &file, files.get(1..).unwrap_or_default()),
@@ -213,8 +215,27 @@ impl Conflict {
     }
 }
 
+/// The heads of the nodes that some composite observes, in any of the first file's trees.
+fn observed(module: &Arc<Module>) -> BTreeSet<Span> {
+    let (mut heads, mut reached) = (BTreeSet::new(), BTreeSet::new());
+    for (id, definition) in module.trees.iter().enumerate() {
+        if definition.span.file != 0 || reached.contains(&id) {
+            continue;
+        }
+        let Ok(tree) = internal::tree(module, id) else { continue };
+        let nodes = &internal::expanded(&tree).nodes;
+        heads.extend(internal::observed(&tree).into_iter().map(|node| nodes[node].span));
+        reached.extend(nodes.iter().filter_map(|node| match node.kind {
+            NodeKind::Subtree(used) => Some(used),
+            _ => None,
+        }));
+    }
+    heads
+}
+
 struct Source<'a> {
     text: &'a str,
+    observed: BTreeSet<Span>,
     page: PageText<'a>,
     layout: Layout<'a>,
     vocabulary: Vocabulary,
@@ -246,6 +267,7 @@ impl Source<'_> {
                 .node
                 .map_or(String::new(), |node| self.args(node, abort.and_then(|it| it.value))),
             disabled: entry.node.is_some_and(|node| node.disabled.is_some()),
+            observed: entry.node.is_some_and(|node| self.observed.contains(&node.head)),
             head: self.page.range(entry.node.map_or(entry.tree.name.span, |node| node.head)),
             extent: [self.page.offset(extent.start), self.page.offset(extent.end)],
             note: self.layout.note(entry.span),

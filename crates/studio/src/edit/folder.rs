@@ -87,9 +87,9 @@ impl Folder {
     pub fn editable(&self, name: &str) -> io::Result<String> {
         let name = self.readable(name)?;
         match &self.only {
-            Some(only) if *only != name => {
-                Err(io::Error::other(format!("the editor was given only `{only}`")))
-            }
+            Some(only) if *only != name => Err(io::Error::other(format!(
+                "the editor was given only `{only}`; give it the folder to edit both"
+            ))),
             _ => Ok(name),
         }
     }

@@ -5,6 +5,7 @@ mod buffer;
 mod calls;
 mod document;
 mod folder;
+mod marks;
 mod page_text;
 mod play;
 mod replay;

@@ -1,18 +1,19 @@
 //! Play with no game. Playing by hand is a test that grows, and each look replays it on the text as
 //! it is now, so the server keeps no state, and stepping back is free.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use spinney::{Value, internal};
-use spinney_lang::ir::{Arg, ExprKind, Module, NodeKind, Param, Status, TaskKind};
-use spinney_lang::{edit, syntax};
+use spinney_lang::ir::{Arg, ExprKind, Module, NodeKind, Param, TaskKind};
+use spinney_lang::syntax;
 use spinney_testing::internal::Mock;
 
 use super::document::word;
+use super::marks::{PlayMark, marks, places, shown, why};
 use super::replay::Replay;
 use super::workspace::Workspace;
+use crate::debug::Sentence;
 use crate::server::Call;
 
 #[derive(Deserialize)]
@@ -20,6 +21,8 @@ use crate::server::Call;
 pub struct Play {
     pub file: String,
     pub script: PlayScript,
+    /// The node of the document to explain. Without one that is played, the whole agent.
+    pub node: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +43,7 @@ impl Call for Play {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PlayState {
-    /// That of the document whose nodes `marks` and `aborts` index.
+    /// That of the document whose nodes `marks`, `aborts` and `why` index.
     pub revision: u32,
     pub tree: String,
     pub ticks: u32,
@@ -48,23 +51,13 @@ pub struct PlayState {
     pub marks: Vec<PlayMark>,
     /// From cause to victim.
     pub aborts: Vec<(usize, usize)>,
+    pub why: Vec<Sentence>,
     pub inputs: Vec<PlayInput>,
     /// A test's steps. By hand, those of a test that expects what happened.
     pub steps: Vec<String>,
     /// How many of a test's steps were played; with a failure, the last of them failed.
     pub played: usize,
     pub failure: Option<String>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct PlayMark {
-    pub node: usize,
-    #[cfg_attr(test, ts(type = r#""idle" | "running" | "success" | "failure" | "aborted""#))]
-    pub status: &'static str,
-    /// Whether its status is from an earlier run of a node above it.
-    pub faded: bool,
-    pub score: Option<String>,
 }
 
 /// Something that the game would decide.
@@ -92,12 +85,12 @@ pub struct PlayPart {
 pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
     let buffer = workspace.buffer(&call.file)?;
     let text = with_one_test(buffer.text(), &call.script);
-    let module = Arc::new(workspace.load(&call.file, &text).0.map_err(|errors| {
+    let module = workspace.load(&call.file, &text).0.map_err(|errors| {
         errors
             .iter()
             .find(|found| found.severity == spinney_lang::Severity::Error)
             .map_or_else(|| errors.to_string(), |error| format!("cannot play: {}", error.message))
-    })?);
+    })?;
     let Some(test) = module.tests.first() else {
         return Err("that test is no longer there".to_owned());
     };
@@ -108,6 +101,8 @@ pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
     let session = &replay.playback.session;
     let written = test.steps.iter().map(|step| text[step.span.range()].to_owned());
     let places = places(buffer.text(), &replay);
+    let shown = shown(&replay, &places);
+    let asked = call.node.and_then(|node| shown.get(&node).copied());
     let aborts =
         replay.aborts.iter().map(|&(cause, victim)| (places[cause].own, places[victim].own));
     let status = session.crowd().status(session.agent()).map_err(|error| error.to_string())?;
@@ -116,8 +111,9 @@ pub fn play(workspace: &Workspace, call: &Play) -> Result<PlayState, String> {
         revision: buffer.revision(),
         tree: session.tree().name().to_owned(),
         ticks: replay.ticks,
-        marks: marks(&replay, &places),
+        marks: marks(&replay, &shown),
         aborts: aborts.collect(),
+        why: why(&replay, &places, asked),
         inputs: inputs(&module, &replay),
         steps: match &call.script {
             PlayScript::Test { .. } => written.collect(),
@@ -148,66 +144,6 @@ fn with_one_test(file: &str, script: &PlayScript) -> String {
             &format!("\ntest \"by hand\" on {tree} {{\n{}\nexpect that true\n}}", steps.join("\n"));
     }
     text
-}
-
-/// Where a node of the running tree is in the document.
-#[derive(Clone, Copy)]
-struct Place {
-    /// Its own entry; for a node of an imported tree, that of the use.
-    own: usize,
-    is_imported: bool,
-    /// For a use of one of this file's trees, that tree's entry.
-    tree: Option<usize>,
-}
-
-fn places(text: &str, replay: &Replay) -> Vec<Place> {
-    let file = syntax::parse(0, text);
-    let heads = edit::outline(&file)
-        .into_iter()
-        .map(|entry| entry.node.map_or(entry.tree.name.span, |node| node.head));
-    let entries: BTreeMap<_, _> = heads.zip(0..).collect();
-    let tree = replay.playback.session.tree();
-    let mut places: Vec<Place> = Vec::new();
-    for node in &internal::expanded(tree).nodes {
-        let own = entries.get(&node.span).copied();
-        let used = match node.kind {
-            NodeKind::Subtree(used) => entries.get(&internal::module(tree).trees[used].span),
-            _ => None,
-        };
-        let above = node.parent.map_or(0, |parent| places[parent].own);
-        places.push(Place {
-            own: own.unwrap_or(above),
-            is_imported: own.is_none(),
-            tree: used.copied(),
-        });
-    }
-    places
-}
-
-/// Of several uses of a tree, the one that runs, or else ran last, is shown.
-fn marks(replay: &Replay, places: &[Place]) -> Vec<PlayMark> {
-    let session = &replay.playback.session;
-    let (view, nodes) = (session.view(), &internal::expanded(session.tree()).nodes);
-    let mut faded = vec![false; nodes.len()];
-    for (index, node) in nodes.iter().enumerate() {
-        let is_stale =
-            |parent: usize| faded[parent] || replay.started[index] < replay.started[parent];
-        faded[index] = node.parent.is_some_and(is_stale);
-    }
-    let mut order: Vec<_> = (0..nodes.len()).collect();
-    order.sort_by_key(|&index| (view.statuses[index] == Status::Running, replay.started[index]));
-    let mut shown = BTreeMap::new();
-    for index in order {
-        let Place { own, is_imported, tree } = places[index];
-        shown.extend((!is_imported).then_some(own).into_iter().chain(tree).map(|at| (at, index)));
-    }
-    let mark = |(node, index): (usize, usize)| PlayMark {
-        node,
-        status: view.statuses[index].name(),
-        faded: faded[index],
-        score: view.scores[index].map(|score| ((score * 100.0).round() / 100.0).to_string()),
-    };
-    shown.into_iter().map(mark).collect()
 }
 
 fn inputs(module: &Module, replay: &Replay) -> Vec<PlayInput> {

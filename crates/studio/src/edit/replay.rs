@@ -8,11 +8,14 @@ use spinney::{Tree, internal};
 use spinney_lang::catalogue::Builtin;
 use spinney_lang::ir::{Module, NodeKind, Status, StepKind, TaskKind};
 use spinney_lang::syntax::quote;
+use spinney_record::{Moment, Recorder};
 use spinney_testing::Failure;
 use spinney_testing::internal::Playback;
 
 /// The most ticks that are played for one look, so that the editor stays responsive.
 const TICKS: u32 = 100_000;
+/// Explanations need only the latest ticks.
+const RECORDING_BYTES: usize = 1 << 20;
 
 pub struct Replay {
     pub playback: Playback,
@@ -26,6 +29,8 @@ pub struct Replay {
     pub aborts: Vec<(usize, usize)>,
     /// For each step that moved the agent, what its last tick did.
     pub outcomes: Vec<Option<Outcome>>,
+    /// The agent after its last tick, if it has had one.
+    pub moment: Option<Moment>,
 }
 
 /// In the words of `expect`.
@@ -41,6 +46,8 @@ impl Replay {
         let mut playback = Playback::new(module, 0).map_err(|error| error.to_string())?;
         let (sender, inbox) = channel();
         playback.session.attach(move |seen: &[Observation]| _ = sender.send(seen.to_vec()));
+        let recorder = Recorder::in_memory(RECORDING_BYTES);
+        playback.session.attach(recorder.observer("play"));
         let tree = playback.session.tree().clone();
         let steps = &module.tests[0].steps;
         let (mut started, mut starts) = (vec![0; tree.nodes().len()], 0);
@@ -74,7 +81,10 @@ impl Replay {
                 running: running.filter_map(|(node, _)| leaf(&tree, node)).collect(),
             });
         }
-        Ok(Self { playback, ticks, steps: played, failure, started, aborts, outcomes })
+        let recording = recorder.recording();
+        let life = recording.lives().iter().last().filter(|_| ticks > 0);
+        let moment = life.and_then(|life| life.at(*life.ticks().end()));
+        Ok(Self { playback, ticks, steps: played, failure, started, aborts, outcomes, moment })
     }
 }
 

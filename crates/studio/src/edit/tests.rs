@@ -73,7 +73,7 @@ impl Desk {
     }
 
     fn play(&self, script: PlayScript) -> Result<PlayState, String> {
-        play(&self.workspace, &Play { file: NAME.into(), script })
+        play(&self.workspace, &Play { file: NAME.into(), script, node: None })
     }
 }
 
@@ -104,6 +104,16 @@ fn a_half_built_tree_has_its_nodes_and_their_problems() {
     assert_eq!(kinds, ["start", "composite", "decorator", "unknown", "action"]);
     let marked: Vec<_> = desk.document.problems.iter().map(|problem| problem.node).collect();
     assert_eq!(marked[..2], [Some(2), Some(3)]);
+}
+
+#[test]
+fn a_condition_is_marked_if_any_use_of_its_tree_observes_it() {
+    let desk = Desk::new(
+        "condition a\ncondition b\ntree t { selector { sequence { b; u }; idle } }
+         tree u { sequence(abort: self) { a; idle } }",
+    );
+    let observed = desk.document.nodes.iter().filter(|node| node.observed);
+    assert_eq!(Vec::from_iter(observed.map(|node| &node.name)), ["a"]);
 }
 
 #[test]
@@ -223,6 +233,8 @@ fn play_by_hand_becomes_a_test_that_passes() {
     ];
     assert_eq!(state.steps, expected);
     assert_eq!(state.aborts, [(3, 5)]);
+    let why = state.why.iter().find(|told| told.text.starts_with("idle was aborted on tick 4"));
+    assert_eq!(why.unwrap().node, Some(3), "it points at the cause");
     let statuses: Vec<_> = state.marks.iter().map(|mark| mark.status).collect();
     assert_eq!(statuses, ["running", "running", "running", "success", "running", "aborted"]);
 

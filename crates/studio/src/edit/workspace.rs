@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use spinney_lang::ir::Module;
 use spinney_lang::limits::FILE_BYTES;
@@ -14,6 +15,8 @@ use super::calls::{ChangeFile, Changed, FileChange, FileList, OpenFile};
 use super::document::Document;
 use super::folder::Folder;
 use super::page_text::PageText;
+
+pub type Loaded = Result<Arc<Module>, Diagnostics>;
 
 pub struct Workspace {
     folder: Folder,
@@ -116,9 +119,9 @@ impl Workspace {
     }
 
     /// Checks `text` as the file `name`, with the unsaved text of the imports that are open.
-    pub fn load(&self, name: &str, text: &str) -> (Result<Module, Diagnostics>, Vec<String>) {
+    pub fn load(&self, name: &str, text: &str) -> (Loaded, Vec<String>) {
         let mut reader = Sources { workspace: self, first: Some(text), asked: Vec::new() };
-        (spinney_lang::load(name, &mut reader), reader.asked)
+        (spinney_lang::load(name, &mut reader).map(Arc::new), reader.asked)
     }
 
     fn imported(&self, name: &str) -> Vec<SourceFile> {
@@ -155,7 +158,7 @@ impl Workspace {
 }
 
 /// The file that was checked, then its imports.
-pub fn files_of(loaded: &Result<Module, Diagnostics>) -> &[SourceFile] {
+pub fn files_of(loaded: &Loaded) -> &[SourceFile] {
     loaded.as_ref().map_or_else(Diagnostics::files, |module| &module.files)
 }
 

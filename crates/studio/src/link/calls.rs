@@ -1,19 +1,20 @@
 //! The debugger's calls that need a running game.
 
-use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use spinney::{Crowd, Game, Tasks, Tree, Type, Value};
 use spinney_record::Recording;
 
-use super::hub::{Breakpoint, Hub, LiveNotice, Order, Stop, enqueue};
+use super::hub::{Breakpoint, GRACE, Hub, LiveNotice, Order, Stop, enqueue};
 use super::{Click, Picture};
 use crate::debug::{Slot, Subject};
 use crate::server::{Call, Site};
 
 /// How long a [`Stay`] is held, and how long a game may go without a frame before the page says so.
 const BEAT: Duration = Duration::from_secs(1);
+/// How long a page that has not hung up may be too busy to call, before it is taken to be closed.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -44,7 +45,7 @@ impl Subject for Hub {
 
     fn live(&self, slot: Option<&Slot>, tick: Option<u64>) -> Option<LiveView> {
         let mut state = self.lock();
-        state.page_seen = Some(Instant::now());
+        state.expect_page(GRACE);
         if let Some(slot) = slot
             && let Ok(crowd) = state.crowd(&slot.crowd)
         {
@@ -75,7 +76,7 @@ impl Subject for Hub {
 }
 
 /// Says that the page is still open. The server holds it for a while, so the page needs no timer,
-/// which a browser would slow down in a hidden tab.
+/// which a browser would slow down in a hidden tab, and the server learns when the page is closed.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Stay {}
@@ -115,16 +116,17 @@ impl Call for Control {
 
 pub fn mount(site: Site, hub: &Hub) -> Site {
     let (stayed, controlled) = (hub.clone(), hub.clone());
-    site.on(move |control: Control| control.apply(&controlled)).on(move |Stay {}| {
-        stayed.lock().page_seen = Some(Instant::now());
-        thread::sleep(BEAT);
-        Ok(())
+    site.on(move |control: Control| control.apply(&controlled)).hold::<Stay, _>(BEAT, move || {
+        let hub = stayed.clone();
+        hub.lock().expect_page(PATIENCE);
+        // Any other page renews its own stay within a beat.
+        move || hub.lock().page_until = Some(Instant::now() + GRACE)
     })
 }
 
 impl Control {
     fn apply(self, hub: &Hub) -> Result<(), String> {
-        hub.lock().page_seen = Some(Instant::now());
+        hub.lock().expect_page(GRACE);
         match self {
             Self::Pause => hub.lock().set_paused(true),
             Self::Resume => hub.lock().set_paused(false),

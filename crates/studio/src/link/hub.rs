@@ -14,8 +14,8 @@ use super::album::Album;
 use super::{Click, Picture};
 use crate::debug::Slot;
 
-/// A page that has been silent for this long is taken to be closed, and holds the game no more.
-const ABSENCE: Duration = Duration::from_secs(3);
+/// A page holds the game for this long after it has closed, which lets it be reloaded.
+pub const GRACE: Duration = Duration::from_secs(3);
 /// Each crowd's history.
 const RECORDING_BYTES: usize = 32 << 20;
 /// The most clicks or orders that wait to be taken; older ones are dropped.
@@ -32,7 +32,8 @@ pub struct State {
     pub steps: u32,
     /// The breakpoint that paused the game.
     pub stop: Option<Stop>,
-    pub page_seen: Option<Instant>,
+    /// After this, no page is taken to be open.
+    pub page_until: Option<Instant>,
     pub frame_seen: Option<Instant>,
     pub backdrop: Picture,
     /// Counts the backdrops.
@@ -120,7 +121,12 @@ impl Hub {
 
 impl State {
     pub fn has_page(&self) -> bool {
-        self.page_seen.is_some_and(|seen| seen.elapsed() < ABSENCE)
+        self.page_until.is_some_and(|until| Instant::now() < until)
+    }
+
+    /// Takes a page to be open for at least this long.
+    pub fn expect_page(&mut self, time: Duration) {
+        self.page_until = self.page_until.max(Some(Instant::now() + time));
     }
 
     pub fn set_paused(&mut self, paused: bool) {

@@ -1,6 +1,7 @@
 //! What a server offers: the page's modes, and the calls that they make.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -75,8 +76,36 @@ impl Site {
         self
     }
 
+    /// Answers a call only after `time`. It calls `begin` first, and then what that gave if the
+    /// browser hangs up meanwhile.
+    pub(crate) fn hold<C: Call<Reply = ()>, F: FnOnce() + Send + 'static>(
+        mut self,
+        time: Duration,
+        begin: impl Fn() -> F + Clone + Send + Sync + 'static,
+    ) -> Self {
+        let handler = move |_: Json<C>| async move {
+            let mut hang_up = OnDrop(Some(begin()));
+            tokio::time::sleep(time).await;
+            hang_up.0.take();
+            Json(())
+        };
+        self.router = self.router.route(&format!("/api/{}", C::NAME), post(handler));
+        self
+    }
+
     pub(super) fn into_router(self) -> Router {
         let greeting = self.greeting.clone();
         self.on(move |Hello {}| Ok(greeting.clone())).router.fallback_service(get(page::file))
+    }
+}
+
+/// A handler is dropped when its connection closes.
+struct OnDrop<F: FnOnce()>(Option<F>);
+
+impl<F: FnOnce()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        if let Some(action) = self.0.take() {
+            action();
+        }
     }
 }

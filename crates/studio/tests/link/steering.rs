@@ -81,6 +81,15 @@ fn a_page_that_has_gone_holds_the_game_no_more() {
 }
 
 #[test]
+fn a_busy_page_keeps_the_game_paused() {
+    let mut game = Session::new(1);
+    game.page.call("debug/stay", json!({})).unwrap();
+    game.page.control(json!({ "do": "pause" }));
+    sleep(Duration::from_millis(3100));
+    assert_eq!(game.frames(1), 0);
+}
+
+#[test]
 fn a_page_that_reads_nothing_stalls_nothing() {
     let mut game = Session::new(1);
     game.frames(1);

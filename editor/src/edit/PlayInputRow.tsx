@@ -1,0 +1,96 @@
+import { type FormEvent, Fragment, useEffect, useRef } from "react";
+import type { PlayInput } from "../messages";
+import { take } from "./playing";
+import { TextField } from "./TextField";
+
+/** One thing that the game would decide, with its `out` values or its fields. */
+export function PlayInputRow({ input, selected }: { input: PlayInput; selected: boolean }) {
+  const { kind, name, value, parts } = input;
+  const heading = useRef<HTMLSpanElement>(null);
+  useEffect(
+    () => void (selected && heading.current?.scrollIntoView({ block: "nearest" })),
+    [selected],
+  );
+  const named = (list: typeof parts) =>
+    list
+      .filter((part) => part.value)
+      .map((part) => `${part.name}: ${part.value}`)
+      .join(", ");
+  function give(result: string, outs = parts) {
+    const stored = named(outs) && ` with ${named(outs)}`;
+    return take(
+      kind === "variable" ? `set ${name} = ${result}` : `mock ${name} = ${result}${stored}`,
+    );
+  }
+  function send(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const fields = named(parts.map((part) => ({ ...part, value: `${form.get(part.name)}` })));
+    take(`send ${name}${fields && `(${fields})`}`);
+  }
+
+  const title = (
+    <span ref={heading} className="clipped" data-selected={selected || undefined}>
+      {name} <span className="muted">{kind}</span>
+    </span>
+  );
+  if (kind === "event") {
+    return (
+      <>
+        {title}
+        <form className="row" aria-label={name} onSubmit={send}>
+          {parts.map(({ name, ty }) => (
+            <input
+              key={name}
+              name={name}
+              className="code"
+              aria-label={name}
+              placeholder={`${name}: ${ty}`}
+              required
+            />
+          ))}
+          <button type="submit">Send</button>
+        </form>
+      </>
+    );
+  }
+  const isSwitch = value === "true" || value === "false";
+  const choices = kind === "action" ? ["running", "success", "failure"] : ["false", "true"];
+  return (
+    <>
+      {title}
+      {kind === "action" || isSwitch ? (
+        <fieldset className="choices" aria-label={name}>
+          {choices.map((choice) => (
+            <button
+              key={choice}
+              type="button"
+              aria-pressed={choice === value}
+              onClick={() => give(choice)}
+            >
+              {choice}
+            </button>
+          ))}
+        </fieldset>
+      ) : (
+        <TextField label={name} value={value} placeholder="default" onCommit={give} />
+      )}
+      {parts.map((part) => (
+        <Fragment key={part.name}>
+          <span className="clipped muted part">stores {part.name}</span>
+          <TextField
+            label={`${part.name} of ${name}`}
+            value={part.value}
+            placeholder={part.ty}
+            onCommit={(text) =>
+              give(
+                value,
+                parts.map((it) => (it === part ? { ...it, value: text } : it)),
+              )
+            }
+          />
+        </Fragment>
+      ))}
+    </>
+  );
+}
