@@ -1,0 +1,57 @@
+//! `.bt` files as assets.
+
+mod loader;
+mod retry;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bevy_app::{App, PreUpdate};
+use bevy_asset::{Asset, AssetApp, AssetServer};
+use bevy_reflect::TypePath;
+use spinney::Tree;
+
+use self::loader::TreeLoader;
+use self::retry::{Failures, Import, ImportLoader, retry_mended};
+
+/// A `.bt` file with its imports. When the asset is replaced, its agents move to the new tree.
+///
+/// One that is not a file is made with `BehaviorTree::from(Tree::from_text(text)?)`.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct BehaviorTree {
+    tree: Tree,
+    /// Unique in the process. Unlike an `AssetEvent`, a change of it can't be missed by a schedule
+    /// that seldom runs.
+    revision: u64,
+}
+
+impl BehaviorTree {
+    /// The file's main tree.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+}
+
+impl From<Tree> for BehaviorTree {
+    fn from(tree: Tree) -> Self {
+        static REVISIONS: AtomicU64 = AtomicU64::new(0);
+        Self { tree, revision: REVISIONS.fetch_add(1, Ordering::Relaxed) }
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let server = app.world().get_resource::<AssetServer>();
+    let is_watching =
+        server.expect("add `SpinneyPlugin` after Bevy's `AssetPlugin`").watching_for_changes();
+    let failures = is_watching.then(Failures::default);
+    app.init_asset::<BehaviorTree>().register_asset_loader(TreeLoader(failures.clone()));
+    if let Some(failures) = failures {
+        app.init_asset::<Import>()
+            .register_asset_loader(ImportLoader)
+            .insert_resource(failures)
+            .add_systems(PreUpdate, retry_mended);
+    }
+}

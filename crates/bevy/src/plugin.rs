@@ -1,0 +1,73 @@
+//! The plugin, and the system that ticks.
+
+use bevy_app::{App, Plugin, Update};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_time::{Time, Virtual};
+
+use crate::agent::follow_setting;
+use crate::{Agent, AgentPaused, Agents, TickInterval, asset};
+
+/// Loads `.bt` files, and ticks every [`Agent`]. Add it after Bevy's `AssetPlugin`; it also needs
+/// the `TimePlugin`. Both are in `DefaultPlugins`.
+#[derive(Debug)]
+pub struct SpinneyPlugin {
+    schedule: InternedScheduleLabel,
+    seed: u64,
+}
+
+/// The set in which agents tick. Their tasks' commands are applied before it ends.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpinneySystems;
+
+impl SpinneyPlugin {
+    /// Ticks in this schedule, by its `Time`, and not while `Time<Virtual>` is paused.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), seed: 0 }
+    }
+
+    /// Sets what the trees' random choices are seeded from. The default is 0.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+/// Ticks in `Update`.
+impl Default for SpinneyPlugin {
+    fn default() -> Self {
+        Self::new(Update)
+    }
+}
+
+impl Plugin for SpinneyPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(asset::plugin)
+            .register_type::<Agent>()
+            .register_type::<AgentPaused>()
+            .register_type::<TickInterval>()
+            .add_systems(self.schedule, tick_agents.in_set(SpinneySystems));
+        let world = app.world_mut();
+        world.get_resource_or_init::<Agents>().roster_between_ticks().seed = self.seed;
+        follow_setting::<(AgentPaused, Disabled, TickInterval)>(world);
+    }
+}
+
+fn tick_agents(world: &mut World) {
+    Agents::lend(world.into(), |roster, scene| roster.catch_up(scene));
+    // What a reload or a restore aborted is cleared away before the tasks look.
+    world.flush();
+    if may_tick(world) {
+        let dt = world.resource::<Time>().delta();
+        Agents::lend(world.into(), |roster, scene| roster.tick(scene, dt));
+        world.flush();
+    }
+}
+
+fn may_tick(world: &mut World) -> bool {
+    let time_runs = !world.get_resource::<Time<Virtual>>().is_some_and(Time::is_paused);
+    #[cfg(feature = "debugger")]
+    let time_runs = time_runs && crate::debugger::admit_tick(world);
+    time_runs
+}

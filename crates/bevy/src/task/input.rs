@@ -1,0 +1,183 @@
+//! A task's first parameter: its agent, and its arguments.
+
+use std::time::Duration;
+
+use bevy_ecs::entity::Entity;
+use bevy_ecs::query::QueryData;
+use bevy_ecs::system::SystemInput;
+use spinney::batch::{ActBatch, LookBatch, Member};
+use spinney::{Ending, Value};
+
+use super::stage::Ecs;
+use crate::value::checked;
+use crate::{Args, Error, FromValue, IntoValue, Out};
+
+/// The input of a condition or a query. `D` is what it reads of the agent's entity, written as in a
+/// `Query`, and `A` its [`Args`], less any `out` parameters.
+pub struct Look<'i, D: QueryData = (), A = ()> {
+    /// The agent's components.
+    pub agent: D::Item<'i, 'i>,
+    /// What the tree passed.
+    pub args: A,
+    /// The agent's entity.
+    pub entity: Entity,
+    batch: &'i dyn Reads,
+    member: Member,
+}
+
+/// The input of an action. `D` is what it reads and writes of the agent's entity, written as in a
+/// `Query`, and `A` its [`Args`].
+pub struct Act<'i, D: QueryData = (), A = ()> {
+    /// The agent's components.
+    pub agent: D::Item<'i, 'i>,
+    /// What the tree passed. Arguments are read anew on each tick.
+    pub args: A,
+    /// The agent's entity.
+    pub entity: Entity,
+    /// The seconds since the agent's last tick, which spans its
+    /// [`TickInterval`](crate::TickInterval); 0 in clean-up between ticks.
+    pub dt: f32,
+    batch: &'i mut dyn Writes,
+    member: Member,
+    ending: Option<Ending>,
+}
+
+// A system's input may have one lifetime and a batch has two, which these traits hide.
+trait Reads {
+    fn variable(&self, member: Member, name: &str) -> Value;
+    fn time(&self, member: Member) -> Duration;
+}
+
+trait Writes {
+    fn context(&mut self, member: Member, visit: &mut dyn FnMut(spinney::Act<Ecs>));
+    fn is_starting(&self, member: Member) -> bool;
+    fn arg(&self, member: Member, index: usize) -> &Value;
+    fn set_out(&mut self, member: Member, index: usize, value: Value);
+}
+
+impl Reads for LookBatch<'_, '_, Ecs> {
+    fn variable(&self, member: Member, name: &str) -> Value {
+        self.context(member).get(name)
+    }
+
+    fn time(&self, member: Member) -> Duration {
+        self.context(member).time()
+    }
+}
+
+impl Writes for ActBatch<'_, '_, Ecs> {
+    fn context(&mut self, member: Member, visit: &mut dyn FnMut(spinney::Act<Ecs>)) {
+        visit(self.context(member));
+    }
+
+    #[inline]
+    fn is_starting(&self, member: Member) -> bool {
+        self.is_starting(member)
+    }
+
+    fn arg(&self, member: Member, index: usize) -> &Value {
+        self.arg(member, index)
+    }
+
+    fn set_out(&mut self, member: Member, index: usize, value: Value) {
+        self.set_out(member, index, value);
+    }
+}
+
+impl<'i, D: QueryData, A: Args> Look<'i, D, A> {
+    #[inline(always)]
+    pub(super) fn new(
+        agent: D::Item<'i, 'i>,
+        entity: Entity,
+        batch: &'i LookBatch<Ecs>,
+        member: Member,
+    ) -> Self {
+        Self { agent, args: A::take(|index| batch.arg(member, index)), entity, batch, member }
+    }
+
+    /// Reads a file-level variable. An unknown name is logged, and reads as `false`.
+    pub fn get<T: FromValue>(&self, name: &str) -> Result<T, Error> {
+        checked(name, self.batch.variable(self.member, name))
+    }
+
+    /// The agent's clock, which stands still while it is paused.
+    pub fn time(&self) -> Duration {
+        self.batch.time(self.member)
+    }
+}
+
+impl<'i, D: QueryData, A> Act<'i, D, A> {
+    #[inline(always)]
+    pub(super) fn new(
+        agent: D::Item<'i, 'i>,
+        args: A,
+        batch: &'i mut ActBatch<Ecs>,
+        member: Member,
+        ending: Option<Ending>,
+    ) -> Self {
+        let context = batch.context(member);
+        let (entity, dt) = (*context.agent, context.dt());
+        Self { agent, args, entity, dt, batch, member, ending }
+    }
+
+    /// Whether this is the action's first update since it started, or since a restore.
+    #[inline]
+    pub fn is_starting(&self) -> bool {
+        self.batch.is_starting(self.member)
+    }
+
+    /// In an [action's end](crate::AddTasks::add_action_with_end), why it ended; else `None`.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// The value that an `out` argument had when this call began.
+    pub fn read<T: FromValue>(&self, out: Out<T>) -> T {
+        T::from_value(self.batch.arg(self.member, out.index))
+    }
+
+    /// Writes an `out` argument.
+    pub fn write<T: FromValue>(&mut self, out: Out<T>, value: T) {
+        self.batch.set_out(self.member, out.index, value.into_value());
+    }
+
+    /// Reads a file-level variable. An unknown name is logged, and reads as `false`.
+    pub fn get<T: FromValue>(&mut self, name: &str) -> Result<T, Error> {
+        let mut value = Value::Bool(false);
+        self.batch.context(self.member, &mut |context| value = context.get(name));
+        checked(name, value)
+    }
+
+    /// Writes a file-level variable. An unknown name or a wrong type is logged.
+    pub fn set(&mut self, name: &str, value: impl IntoValue) {
+        let value = value.into_value();
+        self.batch.context(self.member, &mut |mut context| context.set(name, value.clone()));
+    }
+
+    /// The agent's clock, which stands still while it is paused.
+    pub fn time(&mut self) -> Duration {
+        let mut time = Duration::ZERO;
+        self.batch.context(self.member, &mut |context| time = context.time());
+        time
+    }
+}
+
+impl<D: QueryData, A> SystemInput for Look<'_, D, A> {
+    type Param<'i> = Look<'i, D, A>;
+    type Inner<'i> = Look<'i, D, A>;
+
+    #[inline(always)]
+    fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
+        this
+    }
+}
+
+impl<D: QueryData, A> SystemInput for Act<'_, D, A> {
+    type Param<'i> = Act<'i, D, A>;
+    type Inner<'i> = Act<'i, D, A>;
+
+    #[inline(always)]
+    fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
+        this
+    }
+}

@@ -1,0 +1,139 @@
+//! The game's conditions, queries and actions, which are Bevy systems.
+
+mod action;
+pub mod args;
+pub mod component;
+pub mod input;
+pub mod look;
+pub mod stage;
+mod system;
+
+use std::marker::PhantomData;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{ReadOnlyQueryData, SingleEntityQueryData};
+use bevy_ecs::system::{ReadOnlySystemParam, SystemParamFunction};
+use spinney::{Status, Tasks};
+
+use self::action::{Actor, FunctionAction};
+use self::component::ComponentAction;
+use self::look::{Looker, Returned};
+use self::stage::Ecs;
+use self::system::Slot;
+use crate::{Act, Agents, Args, IntoValue, Look, Running, Verdict};
+
+/// Registers tasks, by the names that trees declare them under. Registering a name again replaces
+/// its task.
+///
+/// A task is a system whose first parameter is a [`Look`] or an [`Act`]. If the agent lacks a
+/// component that this asks for, or another parameter is not available, the task fails, or a query
+/// gives its type's default. The first such failure of each task is logged.
+///
+/// # Panics
+///
+/// If a task's parameters conflict, as for any system. Its `Look<D>` or `Act<D>` counts as a
+/// `Query<D, With<Agent>>`.
+pub trait AddTasks: sealed::HasWorld {
+    /// Adds a system that returns a `bool`, or an `Option` of its `out` values. It must have no side
+    /// effects, as the engine may ask it more often or less often than the tree runs it.
+    fn add_condition<F, M: 'static, D, A: Args>(&mut self, name: &str, system: F) -> &mut Self
+    where
+        F: SystemParamFunction<M, In = Look<'static, D, A>, Out: Verdict + 'static>,
+        F::Param: ReadOnlySystemParam,
+        D: ReadOnlyQueryData + SingleEntityQueryData + 'static,
+    {
+        let world = self.task_world();
+        let task = Looker::<F, M, D, F::Out>(Slot::add(world, name, system), PhantomData);
+        register(world, |tasks| tasks.batch_condition(name, task));
+        self
+    }
+
+    /// Adds a system that returns a value, such as a score for a `priority`. Like a condition, it
+    /// must have no side effects.
+    fn add_query<F, M: 'static, D, A: Args>(&mut self, name: &str, system: F) -> &mut Self
+    where
+        F: SystemParamFunction<M, In = Look<'static, D, A>, Out: IntoValue + 'static>,
+        F::Param: ReadOnlySystemParam,
+        D: ReadOnlyQueryData + SingleEntityQueryData + 'static,
+    {
+        let world = self.task_world();
+        let task = Looker::<F, M, D, Returned<F::Out>>(Slot::add(world, name, system), PhantomData);
+        register(world, |tasks| tasks.batch_query(name, task));
+        self
+    }
+
+    /// Adds a system that is called on each tick until it returns success or failure.
+    fn add_action<F, M: 'static, D, A: Args>(&mut self, name: &str, update: F) -> &mut Self
+    where
+        F: SystemParamFunction<M, In = Act<'static, D, A>, Out = Status>,
+        D: SingleEntityQueryData + 'static,
+    {
+        let world = self.task_world();
+        let update = Actor(Slot::add(world, name, update), PhantomData);
+        register(world, |tasks| tasks.batch_action(name, FunctionAction { update, end: None }));
+        self
+    }
+
+    /// Adds an action with a second system, which is called once for each start: after the update
+    /// that finished it, or when it is aborted. [`Act::ending`] tells which. `end` takes the
+    /// action's arguments, or none.
+    fn add_action_with_end<F, M: 'static, D, A: Args, E, EM: 'static, ED, EA: Args>(
+        &mut self,
+        name: &str,
+        update: F,
+        end: E,
+    ) -> &mut Self
+    where
+        F: SystemParamFunction<M, In = Act<'static, D, A>, Out = Status>,
+        D: SingleEntityQueryData + 'static,
+        E: SystemParamFunction<EM, In = Act<'static, ED, EA>, Out = ()>,
+        ED: SingleEntityQueryData + 'static,
+    {
+        let world = self.task_world();
+        let update = Actor(Slot::add(world, name, update), PhantomData);
+        let end = Box::new(Actor(Slot::add(world, name, end), PhantomData));
+        let action = FunctionAction { update, end: Some(end) };
+        register(world, |tasks| tasks.batch_action(name, action));
+        self
+    }
+
+    /// Adds an action that ordinary systems carry out. When it starts, `start` is given the
+    /// arguments that are not `out`, and makes a component `C`. That is on the entity, with a
+    /// [`Running<C>`], until a system finishes the action or the tree aborts it.
+    ///
+    /// The action fails if the game removes `C`, or if another action inserts its own.
+    fn add_component_action<F, M: 'static, D, A: Args, C: Component>(
+        &mut self,
+        name: &str,
+        start: F,
+    ) -> &mut Self
+    where
+        F: SystemParamFunction<M, In = Act<'static, D, A>, Out = C>,
+        D: SingleEntityQueryData + 'static,
+    {
+        let world = self.task_world();
+        Running::<C>::fail_when_displaced(world);
+        let action = ComponentAction(Actor(Slot::add(world, name, start), PhantomData));
+        register(world, |tasks| tasks.batch_action(name, action));
+        self
+    }
+}
+
+impl AddTasks for App {}
+
+mod sealed {
+    pub trait HasWorld {
+        fn task_world(&mut self) -> &mut super::World;
+    }
+
+    impl HasWorld for super::App {
+        fn task_world(&mut self) -> &mut super::World {
+            self.world_mut()
+        }
+    }
+}
+
+fn register(world: &mut World, add: impl FnOnce(&mut Tasks<Ecs>) -> &mut Tasks<Ecs>) {
+    add(world.resource_mut::<Agents>().roster_between_ticks().edit_tasks());
+}

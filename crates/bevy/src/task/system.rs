@@ -1,0 +1,190 @@
+//! Calling a Bevy system once for each agent of a batch.
+//!
+//! `System::run` and `Query::get` would set up their access anew for each agent. This sets it up
+//! once for a batch, and again only where the archetype changes, as a query's iterator does.
+#![allow(unsafe_code, reason = "Bevy's traits for fetching are unsafe to call")]
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_ecs::archetype::ArchetypeId;
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::{Entities, EntityLocation};
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{FilteredAccess, FilteredAccessSet, SingleEntityQueryData};
+use bevy_ecs::system::{
+    SystemMeta, SystemParam, SystemParamItem, SystemParamValidationError, SystemState,
+};
+use bevy_ecs::world::WorldId;
+use bevy_ecs::world::unsafe_world_cell::UnsafeWorldCell;
+
+use super::stage::Stage;
+use crate::{Agent, Agents};
+
+/// A function, with the state of its agent's data `D` and of its parameters `P`.
+struct TaskSystem<F, D: SingleEntityQueryData, P: SystemParam> {
+    function: F,
+    data: D::State,
+    params: P::State,
+    meta: SystemMeta,
+    world: WorldId,
+    agent: ComponentId,
+    complaint: Complaint,
+}
+
+/// Logs the first time that a task can't be called, as it is likely to go on for every tick.
+struct Complaint {
+    task: String,
+    is_made: bool,
+}
+
+/// Where a [`TaskSystem`] is among the stage's systems.
+pub struct Slot<F, D, P> {
+    index: usize,
+    holds: PhantomData<fn(F, D, P)>,
+}
+
+/// One system, ready to be called for one agent after another.
+pub struct Runner<'w, F, D: SingleEntityQueryData, P: SystemParam> {
+    function: &'w mut F,
+    data: &'w D::State,
+    params: &'w mut P::State,
+    meta: &'w SystemMeta,
+    agent: ComponentId,
+    complaint: &'w mut Complaint,
+    world: UnsafeWorldCell<'w>,
+    entities: &'w Entities,
+    this_run: Tick,
+    fetch: D::Fetch<'w>,
+    /// What `fetch` is set to. It matches `D`, and has an [`Agent`].
+    archetype: Option<ArchetypeId>,
+}
+
+/// What one call needs.
+pub struct Call<'a, F, D: SingleEntityQueryData, P: SystemParam> {
+    pub function: &'a mut F,
+    pub agent: D::Item<'a, 'a>,
+    pub params: SystemParamItem<'a, 'a, P>,
+}
+
+impl<F, D, P> Slot<F, D, P>
+where
+    F: Send + 'static,
+    D: SingleEntityQueryData + 'static,
+    P: SystemParam + 'static,
+{
+    /// Panics if `D` and `P` conflict, as a system does that has both `Query<D, With<Agent>>` and `P`.
+    pub fn add(world: &mut World, task: &str, function: F) -> Self {
+        let mut meta = SystemState::<()>::new(world).meta().clone();
+        meta.set_name(task.to_owned());
+        let (agent, data) = (world.register_component::<Agent>(), D::init_state(world));
+        let mut access = FilteredAccess::default();
+        D::update_component_access(&data, &mut access);
+        access.and_with(agent);
+        let mut accesses = FilteredAccessSet::new();
+        accesses.add(access);
+        D::init_nested_access(&data, Some(task), &mut accesses, world.as_unsafe_world_cell());
+        let params = P::init_state(world);
+        P::init_access(&params, &mut meta, &mut accesses, world);
+
+        let complaint = Complaint { task: task.to_owned(), is_made: false };
+        let id = world.id();
+        let system =
+            TaskSystem::<F, D, P> { function, data, params, meta, world: id, agent, complaint };
+        let index = world.get_resource_or_init::<Agents>().add_system(Box::new(system));
+        Self { index, holds: PhantomData }
+    }
+
+    /// Lends a runner to `calls`, then queues the system's commands. Queuing them now keeps the
+    /// commands of one agent's tasks in the order of their calls.
+    #[inline(always)]
+    pub fn run<R>(&self, stage: &mut Stage, calls: impl FnOnce(&mut Runner<F, D, P>) -> R) -> R {
+        let system = stage.systems[self.index].downcast_mut::<TaskSystem<F, D, P>>();
+        let system = system.expect("a slot holds the system that was added to it");
+        assert!(system.world == stage.world.id(), "`Agents` was moved to another world");
+        let world = stage.world.as_unsafe_world_cell();
+        let (last_run, this_run) = (world.last_change_tick(), world.change_tick());
+        system.meta.set_last_run(last_run);
+        D::update_archetypes(&mut system.data, world);
+        // SAFETY: The state is of this world, as asserted. The cell comes from a unique borrow of a
+        // `DeferredWorld`, which may access all components and resources, and `add` has checked
+        // `D`'s access for conflicts.
+        let fetch = unsafe { D::init_fetch(world, &system.data, last_run, this_run) };
+        let result = calls(&mut Runner {
+            function: &mut system.function,
+            data: &system.data,
+            params: &mut system.params,
+            meta: &system.meta,
+            agent: system.agent,
+            complaint: &mut system.complaint,
+            world,
+            entities: world.entities(),
+            this_run,
+            fetch,
+            archetype: None,
+        });
+        P::queue(&mut system.params, &system.meta, stage.world.reborrow());
+        result
+    }
+}
+
+impl<F, D: SingleEntityQueryData, P: SystemParam> Runner<'_, F, D, P> {
+    /// `None` if the entity is gone or doesn't match `D`, or a parameter is not available.
+    #[inline(always)]
+    pub fn prepare(&mut self, entity: Entity) -> Option<Call<'_, F, D, P>> {
+        let location = self.entities.get_spawned(entity).ok()?;
+        if Some(location.archetype_id) != self.archetype {
+            self.enter(entity, location)?;
+        }
+        // SAFETY: The state is of this world, to which the runner has sole access. `Slot::add` has
+        // checked `P` against `D` on entities with an `Agent`, which are the only ones fetched.
+        // What an earlier call was given is gone, as it borrowed the runner.
+        let params = unsafe { P::get_param(self.params, self.meta, self.world, self.this_run) };
+        let params = params.map_err(|error| self.complaint.about_param(&error)).ok()?;
+        // SAFETY: `fetch` is set to the entity's archetype, and the row was just looked up. A
+        // deferred world moves no entity and grows no table, so the columns in `fetch` are valid.
+        // No other item is alive, as each borrows the runner.
+        let agent = unsafe { D::fetch(self.data, &mut self.fetch, entity, location.table_row) }?;
+        Some(Call { function: self.function, agent: D::shrink(agent), params })
+    }
+
+    #[inline]
+    fn enter(&mut self, entity: Entity, location: EntityLocation) -> Option<()> {
+        let archetype = &self.world.archetypes()[location.archetype_id];
+        let has = |component| archetype.contains(component);
+        if !(has(self.agent) && D::matches_component_set(self.data, &has)) {
+            self.complaint.about_data(entity, type_name::<D>());
+            return None;
+        }
+        // SAFETY: The archetype matches `D`, the table is its own, and both are of the state's
+        // world. Only `D`'s own columns are reached through the table.
+        unsafe {
+            let table = &self.world.storages().tables[location.table_id];
+            D::set_archetype(&mut self.fetch, self.data, archetype, table);
+        }
+        self.archetype = Some(location.archetype_id);
+        Some(())
+    }
+}
+
+impl Complaint {
+    #[cold]
+    fn about_data(&mut self, entity: Entity, data: &str) {
+        self.make(format_args!("for entity {entity}, which doesn't have `{data}`"));
+    }
+
+    /// A parameter such as `Single` skips its system by design.
+    #[cold]
+    fn about_param(&mut self, error: &SystemParamValidationError) {
+        if !error.skipped {
+            self.make(format_args!("with its parameters: {error}"));
+        }
+    }
+
+    fn make(&mut self, reason: std::fmt::Arguments) {
+        if !std::mem::replace(&mut self.is_made, true) {
+            log::error!("the task `{}` can't be called {reason}", self.task);
+        }
+    }
+}

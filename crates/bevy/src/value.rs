@@ -1,0 +1,184 @@
+//! Bevy's types to the tree language's values, and back.
+//!
+//! The engine has traits of the same names, which this crate can't implement for `Entity` or `Vec3`.
+
+use std::sync::Arc;
+
+use bevy_ecs::entity::Entity;
+use glam::{Vec2, Vec3};
+use spinney::{Type, Value};
+
+use crate::Error;
+
+/// A Rust type that stands for one type of the tree language. A game may implement it for its own.
+pub trait IntoValue {
+    /// The type of every value that [`into_value`](Self::into_value) gives.
+    const TYPE: Type;
+
+    /// Converts it.
+    fn into_value(self) -> Value;
+}
+
+/// A Rust type that can hold every value of its [`IntoValue::TYPE`]. That is `Option<Entity>` for
+/// an `entity`, which may be `none`.
+pub trait FromValue: IntoValue + Sized + 'static {
+    /// Converts a value of [`IntoValue::TYPE`].
+    fn from_value(value: &Value) -> Self;
+}
+
+/// An event's fields, or a task's `out` values: `()`, one [`IntoValue`], or a tuple of up to 12.
+pub trait Values: sealed::Values {}
+
+impl<V: sealed::Values> Values for V {}
+
+pub(crate) mod sealed {
+    use super::{Type, Value};
+
+    pub trait Values: Sized {
+        const TYPES: &'static [Type];
+
+        fn for_each(self, give: impl FnMut(usize, Value));
+
+        fn into_vec(self) -> Vec<Value> {
+            let mut values = Vec::with_capacity(Self::TYPES.len());
+            self.for_each(|_, value| values.push(value));
+            values
+        }
+    }
+}
+
+macro_rules! through_the_engine {
+    ($($bevy:ty => $engine:ty),*) => {$(
+        impl IntoValue for $bevy {
+            const TYPE: Type = <$engine as spinney::IntoValue>::TYPE;
+
+            #[inline]
+            fn into_value(self) -> Value {
+                <$engine>::from(self).into()
+            }
+        }
+
+        impl FromValue for $bevy {
+            #[inline]
+            fn from_value(value: &Value) -> Self {
+                <$engine as spinney::FromValue>::from_value(value).into()
+            }
+        }
+    )*};
+}
+
+through_the_engine!(
+    bool => bool,
+    i32 => i32,
+    f32 => f32,
+    String => String,
+    Arc<str> => Arc<str>,
+    Vec2 => [f32; 2],
+    Vec3 => [f32; 3]
+);
+
+impl IntoValue for &str {
+    const TYPE: Type = Type::String;
+
+    fn into_value(self) -> Value {
+        self.into()
+    }
+}
+
+pub(crate) fn to_engine(entity: Entity) -> spinney::Entity {
+    spinney::Entity(entity.to_bits())
+}
+
+/// A tree or a save may hold a number that no entity can have.
+pub(crate) fn from_engine(entity: spinney::Entity) -> Option<Entity> {
+    Entity::try_from_bits(entity.0)
+}
+
+impl IntoValue for Entity {
+    const TYPE: Type = Type::Entity;
+
+    #[inline]
+    fn into_value(self) -> Value {
+        Some(self).into_value()
+    }
+}
+
+impl IntoValue for Option<Entity> {
+    const TYPE: Type = Type::Entity;
+
+    #[inline]
+    fn into_value(self) -> Value {
+        Value::Entity(self.map(to_engine))
+    }
+}
+
+impl FromValue for Option<Entity> {
+    #[inline]
+    fn from_value(value: &Value) -> Self {
+        if let Value::Entity(Some(entity)) = value { from_engine(*entity) } else { None }
+    }
+}
+
+impl<T: IntoValue> IntoValue for Vec<T> {
+    const TYPE: Type = Type::List(&T::TYPE);
+
+    fn into_value(self) -> Value {
+        Value::List(self.into_iter().map(T::into_value).collect())
+    }
+}
+
+impl<T: FromValue> FromValue for Vec<T> {
+    fn from_value(value: &Value) -> Self {
+        let Value::List(items) = value else { return Vec::new() };
+        items.iter().map(T::from_value).collect()
+    }
+}
+
+impl<T: IntoValue> sealed::Values for T {
+    const TYPES: &'static [Type] = &[T::TYPE];
+
+    #[inline]
+    fn for_each(self, mut give: impl FnMut(usize, Value)) {
+        give(0, self.into_value());
+    }
+}
+
+macro_rules! tuple_values {
+    ($($T:ident),*) => {
+        impl<$($T: IntoValue),*> sealed::Values for ($($T,)*) {
+            const TYPES: &'static [Type] = &[$($T::TYPE),*];
+
+            #[inline]
+            #[allow(non_snake_case, reason = "the types name their values")]
+            fn for_each(self, mut give: impl FnMut(usize, Value)) {
+                let ($($T,)*) = self;
+                for (index, value) in [$($T.into_value()),*].into_iter().enumerate() {
+                    give(index, value);
+                }
+            }
+        }
+    };
+}
+variadics_please::all_tuples!(tuple_values, 0, 12, T);
+
+/// Converts the value of a variable that was looked up by name, and so may have any type.
+pub(crate) fn checked<T: FromValue>(name: &str, value: Value) -> Result<T, Error> {
+    match has_type(&value, T::TYPE) {
+        true => Ok(T::from_value(&value)),
+        false => Err(Error::WrongType { name: name.to_owned(), expected: T::TYPE, found: value }),
+    }
+}
+
+fn has_type(value: &Value, ty: Type) -> bool {
+    match (value, ty) {
+        (Value::List(items), Type::List(ty)) => items.iter().all(|item| has_type(item, *ty)),
+        (Value::Bool(_), Type::Bool)
+        | (Value::Int(_), Type::Int)
+        | (Value::Float(_), Type::Float)
+        | (Value::String(_), Type::String)
+        | (Value::Vec2(_), Type::Vec2)
+        | (Value::Vec3(_), Type::Vec3)
+        | (Value::Entity(_), Type::Entity) => true,
+        _ => false,
+    }
+}
