@@ -13,7 +13,7 @@ pub enum Error {
     /// The format has this version, which a later release wrote.
     #[error("this recording has format version {0}, and needs a newer Spinney")]
     Version(u32),
-    /// It holds something impossible, or is over a limit.
+    /// It holds something impossible, or a tree that is over a limit.
     #[error("this recording cannot be used: {0}")]
     Invalid(String),
     /// It has no such agent, tick or node. The text says what it does have.

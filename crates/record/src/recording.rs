@@ -37,8 +37,8 @@ impl Recording {
         Self::from_bytes(&bytes)
     }
 
-    /// Reads a recording, trusting nothing in it. One that was cut short opens up to its last whole
-    /// tick, and has [`damage`](Self::damage).
+    /// Reads a recording, trusting nothing in it. One that was cut short, or is over 1 GiB, opens up
+    /// to its last whole tick before there, and has [`damage`](Self::damage).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         format::read(bytes).map(|(lives, damage)| Self::new(lives, damage))
     }

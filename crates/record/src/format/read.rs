@@ -7,7 +7,7 @@ use crate::model::{MOST_INPUTS, Model};
 use crate::track::{Chunk, Track};
 use crate::{Error, Life};
 
-/// The largest file.
+/// How much of a file is read.
 pub const MOST_BYTES: usize = 1 << 30;
 /// The most nodes, values and variables of all trees together. A kilobyte of source can expand to
 /// a million nodes.
@@ -22,14 +22,11 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<Life>, Option<String>), Error> {
         0 => return Err(Error::NotARecording),
         newer => return Err(Error::Version(newer)),
     }
-    if bytes.len() > MOST_BYTES {
-        return Err(invalid("it is larger than the limit of 1 GiB"));
-    }
 
     let (mut reader, mut damage) = (Reader::default(), None);
     while !rest.is_empty() && damage.is_none() {
         let offset = bytes.len() - rest.len();
-        let fault = match take_frame(&mut rest) {
+        let fault = match take_frame(&mut rest, MOST_BYTES - offset) {
             Ok(payload) => (!reader.frame(payload)?)
                 .then(|| format!("its trees pass the limit of {MOST_TREE_PARTS} nodes and values")),
             Err(fault) => Some(fault.to_owned()),
@@ -40,16 +37,20 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<Life>, Option<String>), Error> {
     Ok((lives.collect(), damage))
 }
 
-fn take_frame<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], &'static str> {
-    const CUT: &str = "it was cut short";
-    let (length, after) = rest.split_first_chunk().ok_or(CUT)?;
-    let (checksum, after) = after.split_first_chunk().ok_or(CUT)?;
+/// `room` is how many more bytes may be read.
+fn take_frame<'a>(rest: &mut &'a [u8], room: usize) -> Result<&'a [u8], &'static str> {
+    let (within, cut) = match rest.len() > room {
+        true => (&rest[..room], "it passes the limit of 1 GiB"),
+        false => (*rest, "it was cut short"),
+    };
+    let (length, after) = within.split_first_chunk().ok_or(cut)?;
+    let (checksum, after) = after.split_first_chunk().ok_or(cut)?;
     let (payload, after) =
-        after.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or(CUT)?;
+        after.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or(cut)?;
     if crc32fast::hash(payload) != u32::from_le_bytes(*checksum) {
         return Err("it fails its checksum");
     }
-    *rest = after;
+    *rest = &rest[within.len() - after.len()..];
     Ok(payload)
 }
 

@@ -89,6 +89,17 @@ fn claimed_sizes_take_no_memory() {
 }
 
 #[test]
+fn a_file_over_the_limit_opens_as_far_as_that() {
+    // Zeroed pages that are never touched take no memory.
+    let mut bytes = vec![0; (1 << 30) + 1];
+    let start = [VERSION_1, &(1_u32 << 30).to_le_bytes()].concat();
+    bytes[..start.len()].copy_from_slice(&start);
+    let recording = Recording::from_bytes(&bytes).unwrap();
+    assert_eq!(recording.lives()[0].ticks(), 1..=13);
+    assert!(recording.damage().unwrap().starts_with("it passes the limit of 1 GiB at byte"));
+}
+
+#[test]
 fn a_small_file_of_huge_trees_is_read_only_up_to_the_limit() {
     // A list of 40,000 items, in 32 uses of a tree.
     let mut text = format!(
