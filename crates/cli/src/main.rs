@@ -1,5 +1,8 @@
 //! The `spinney` command. It reads arguments and prints; the work is done in the other crates.
 
+// They panic on a closed pipe. `output` doesn't.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod files;
 mod output;

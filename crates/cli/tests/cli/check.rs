@@ -33,18 +33,6 @@ fn a_missing_path_exits_2() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly_with_the_true_exit_code() {
-    for (text, code) in [("tree a { idle }", 0), ("?", 2)] {
-        let project = Project::new(&[("a.bt", text)]);
-        let (_, closed) = std::io::pipe().unwrap();
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spinney"));
-        let output = command.arg("check").arg(project.0.path()).stdout(closed).output().unwrap();
-        assert_eq!(output.status.code(), Some(code));
-        assert_eq!(output.stderr.is_empty(), code == 0);
-    }
-}
-
-#[test]
 fn a_lint_fails_only_when_warnings_are_denied() {
     let project = Project::new(&[("a.bt", "tree a { log \"hi\" }")]);
     let run = project.run(&["check", "a.bt"]);

@@ -3,7 +3,7 @@
 use crate::Project;
 
 /// A Unity file whose root is `task`, with the asset `c0` in its table of objects.
-fn asset(task: &str) -> String {
+pub fn asset(task: &str) -> String {
     format!(
         "%YAML 1.1
 --- !u!114 &1

@@ -6,9 +6,13 @@ mod fmt;
 mod grammar;
 mod import;
 mod new;
+mod pipes;
+mod saved_forms;
 mod test;
+mod why;
 
 use std::fs;
+use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -37,10 +41,14 @@ impl Project {
         fs::read_to_string(self.0.path().join(path)).unwrap()
     }
 
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_spinney"));
+        command.current_dir(self.0.path()).env("NO_COLOR", "1").args(args);
+        command
+    }
+
     fn run(&self, args: &[&str]) -> Run {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_spinney"));
-        let output = command.current_dir(self.0.path()).env("NO_COLOR", "1").args(args).output();
-        let output = output.unwrap();
+        let output = self.command(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run {
             code: output.status.code().unwrap(),
