@@ -10,12 +10,24 @@ mod references;
 mod unity;
 mod values;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+
 use spinney_import::{Conversion, Input, Overrides, Tree};
+
+/// For `fuzz/seed`, this also keeps a short file in the folder that `SPINNEY_CORPUS` names.
+fn convert(file: &[u8]) -> Conversion {
+    if let Some(folder) = std::env::var_os("SPINNEY_CORPUS").filter(|_| file.len() < 1 << 14) {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(file).to_string();
+        std::fs::write(Path::new(&folder).join(name), file).unwrap();
+    }
+    spinney_import::convert_bytes(file)
+}
 
 /// Converts a file that holds one tree.
 #[track_caller]
 fn import(file: &str) -> Tree {
-    let mut conversion = spinney_import::convert_bytes(file.as_bytes());
+    let mut conversion = convert(file.as_bytes());
     assert!(conversion.problems.is_empty(), "{:?}", conversion.problems);
     assert_eq!(conversion.trees.len(), 1);
     conversion.trees.remove(0)
@@ -34,7 +46,7 @@ fn import_all(files: &[(&str, &str, &str)], overrides: &str) -> Conversion {
 /// The one reason that a file gives no tree.
 #[track_caller]
 fn refusal(file: impl AsRef<[u8]>) -> String {
-    let mut conversion = spinney_import::convert_bytes(file.as_ref());
+    let mut conversion = convert(file.as_ref());
     assert!(conversion.trees.is_empty());
     assert_eq!(conversion.problems.len(), 1, "{:?}", conversion.problems);
     conversion.problems.remove(0).message
@@ -43,7 +55,7 @@ fn refusal(file: impl AsRef<[u8]>) -> String {
 /// Imports a file, and runs each of `tests`, the steps of a `test` block, on its tree.
 #[track_caller]
 fn scenario(file: &str, tests: &[&str]) -> Tree {
-    let mut conversion = spinney_import::convert_bytes(file.as_bytes());
+    let mut conversion = convert(file.as_bytes());
     run_tests(&conversion, 0, tests);
     conversion.trees.remove(0)
 }

@@ -1,0 +1,58 @@
+//! What the targets share with the program that seeds them.
+//!
+//! A mutation would hardly ever keep a checksum right, so the inputs of `snapshot` and `recording`
+//! are contents alone, and the targets frame them.
+
+#[allow(dead_code)]
+#[path = "../../crates/spinney/tests/engine/model/mod.rs"]
+pub mod model;
+
+use spinney::{Program, Tree};
+
+use crate::model::case::Case;
+use crate::model::game::{Toy, tasks};
+
+/// The programs that snapshots are loaded into: one with most kinds of state, and random ones.
+pub fn programs() -> Vec<Program<Toy>> {
+    let village = include_str!("../../crates/spinney/tests/engine/files/village.bt");
+    let random = (1..16).map(|seed| Case::new(seed).file.load());
+    let trees = [Tree::from_text(village).unwrap()].into_iter().chain(random);
+    trees.map(|tree| tasks(false).link(&tree).unwrap()).collect()
+}
+
+/// The frame of a snapshot, in version 1.
+pub mod snapshot {
+    const HEAD: &[u8] = b"SPNYSAVE\x01\0\0\0";
+
+    pub fn framed(contents: &[u8]) -> Vec<u8> {
+        let mut file = [HEAD, &(contents.len() as u64).to_le_bytes(), contents].concat();
+        file.extend(crc32fast::hash(&file).to_le_bytes());
+        file
+    }
+
+    pub fn contents(file: &[u8]) -> &[u8] {
+        &file[HEAD.len() + size_of::<u64>()..file.len() - size_of::<u32>()]
+    }
+}
+
+/// The frames of a recording, in version 1.
+pub mod recording {
+    pub const HEAD: &[u8] = b"\x89SPINREC\r\n\x1a\n\x01\0\0\0";
+
+    /// A file of one frame.
+    pub fn framed(contents: &[u8]) -> Vec<u8> {
+        let (length, checksum) = (contents.len() as u32, crc32fast::hash(contents));
+        [HEAD, &length.to_le_bytes(), &checksum.to_le_bytes(), contents].concat()
+    }
+
+    /// The contents of all its frames.
+    pub fn contents(file: &[u8]) -> Vec<u8> {
+        let (mut contents, mut rest) = (Vec::new(), &file[HEAD.len()..]);
+        while let Some((length, after)) = rest.split_first_chunk() {
+            let (frame, after) = after[4..].split_at(u32::from_le_bytes(*length) as usize);
+            contents.extend(frame);
+            rest = after;
+        }
+        contents
+    }
+}
