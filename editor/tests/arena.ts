@@ -1,15 +1,25 @@
 import type { Page } from "@playwright/test";
 import { extentOf, fit } from "../src/debug/paint";
-import type { Picture, View } from "../src/messages";
-import { card, expect } from "./harness";
+import type { Calls, Slot, View } from "../src/messages";
+import { button, card, expect } from "./harness";
 
-async function ask<Reply>(page: Page, name: string): Promise<Reply> {
-  return (await page.request.post(`${page.url()}api/debug/${name}`, { data: {} })).json();
+/** Asks the server itself, whatever a page shows. */
+export async function ask<Name extends keyof Calls>(
+  url: string,
+  name: Name,
+  request: Calls[Name]["request"],
+): Promise<Calls[Name]["reply"]> {
+  const response = await fetch(`${url}api/${name}`, {
+    method: "POST",
+    headers: { "content-type": "application/json", connection: "close" },
+    body: JSON.stringify(request),
+  });
+  return response.json();
 }
 
-/** The first soldier as the server has it now, whatever the page shows. */
-export function look(page: Page): Promise<View> {
-  return ask(page, "look");
+/** The present, with one soldier or else the first. */
+export function look(page: Page, slot: Slot | null = null): Promise<View> {
+  return ask(page.url(), "debug/look", { slot, tick: null, node: null, tree: null });
 }
 
 export async function gameTick(page: Page): Promise<number> {
@@ -20,33 +30,40 @@ export async function shownTick(page: Page): Promise<number> {
   return Number((await page.getByTestId("tick").innerText()).replace("tick", ""));
 }
 
-/** Pauses the game, and gives the tick on which it and the page came to rest. */
+/** Waits for a paused game to finish its frame and the page to catch up, and gives their tick. */
+export async function rest(page: Page): Promise<number> {
+  // Only a frame that did not run gives these.
+  await expect.poll(async () => (await look(page)).live?.values).toBeTruthy();
+  const tick = await gameTick(page);
+  await expect.poll(() => shownTick(page)).toBe(tick);
+  return tick;
+}
+
 export async function pause(page: Page): Promise<number> {
-  await page.getByRole("button", { name: "Pause", exact: true }).click();
+  await button(page, "Pause").click();
   await expect(page.getByLabel("Game")).toHaveText("Paused");
-  await page.waitForTimeout(300);
-  await expect.poll(() => shownTick(page)).toBe(await gameTick(page));
-  return shownTick(page);
+  return rest(page);
 }
 
-/** Where a soldier is on the map's canvas. */
-export async function mapPixel(page: Page, soldier: number): Promise<{ x: number; y: number }> {
-  const form = (await look(page)).live?.picture?.find(({ slot }) => slot?.index === soldier)?.form;
-  const extent = extentOf(await ask<Picture>(page, "backdrop"));
+/** Where each soldier is, in the game's units, by slot. */
+export async function places(page: Page): Promise<[number, number][]> {
+  const shapes = (await look(page)).live?.picture ?? [];
+  return shapes.flatMap(({ slot, form }) => (slot && form.kind === "circle" ? [form.at] : []));
+}
+
+/** Clicks the map at a point in the game's units. */
+export async function clickMap(page: Page, at?: [number, number], ...modifiers: "Shift"[]) {
+  const extent = extentOf(await ask(page.url(), "debug/backdrop", {}));
   const box = await page.locator("canvas").boundingBox();
-  if (form?.kind !== "circle" || !extent || !box) throw new Error(`no soldier ${soldier} is drawn`);
+  if (!at || !extent || !box) throw new Error("there is no such place on the map");
   const { scale, origin } = fit(extent, box.width, box.height);
-  return { x: origin[0] + form.at[0] * scale, y: origin[1] - form.at[1] * scale };
+  const position = { x: origin[0] + at[0] * scale, y: origin[1] - at[1] * scale };
+  await Promise.all([
+    modifiers.length > 0 && page.waitForResponse("**/api/debug/control"),
+    page.locator("canvas").click({ position, modifiers }),
+  ]);
 }
 
-/** Drops a grenade at the first soldier's feet, and steps until it has noticed. */
-export async function dropGrenade(page: Page): Promise<void> {
-  await pause(page);
-  await page.locator("canvas").click({ position: await mapPixel(page, 0), modifiers: ["Shift"] });
-  await expect(async () => {
-    await page.getByRole("button", { name: "Step", exact: true }).click();
-    await expect(card(page, "Near Grenade")).toHaveAttribute("data-status", "running", {
-      timeout: 500,
-    });
-  }).toPass({ timeout: 15_000 });
+export function expectStatus(page: Page, title: string, status: string): Promise<void> {
+  return expect(card(page, title)).toHaveAttribute("data-status", status);
 }

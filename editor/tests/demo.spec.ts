@@ -1,94 +1,173 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { dropGrenade, gameTick, look, mapPixel, pause, shownTick } from "./arena";
-import { card, expect, test } from "./harness";
+import {
+  ask,
+  clickMap,
+  expectStatus,
+  gameTick,
+  look,
+  pause,
+  places,
+  rest,
+  shownTick,
+} from "./arena";
+import { fill, paletteItem, save, showTab, source } from "./editing";
+import { button, card, expect, repository, type Spinney, test } from "./harness";
 
 const why = (page: Page) => page.getByRole("region", { name: "Why" });
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const agents = (page: Page) => page.getByRole("region", { name: "Agents" }).getByRole("button");
 
-test.beforeEach(async ({ page, spinney }) => {
-  await page.goto(await spinney.serve("demo"));
+async function demo(page: Page, spinney: Spinney, ...args: string[]): Promise<void> {
+  await page.goto(await spinney.serve("demo", ...args));
   await expect(card(page, "Near Grenade")).toBeVisible();
-});
+}
 
-test("a dropped grenade shows the abort and its explanation", async ({ page }) => {
-  await expect(page.getByTitle("abort: both", { exact: true }).first()).toHaveText("both");
+/** A soldier on its own only ever searches, so it is the same on whatever tick a test begins. */
+async function dropGrenadeOnLoneSoldier(page: Page): Promise<number> {
+  await expectStatus(page, "Search For Target", "running");
+  const tick = await pause(page);
+  await clickMap(page, (await places(page))[0], "Shift");
+  return tick;
+}
+
+test("a dropped grenade shows the abort and its explanation", async ({ page, spinney }) => {
+  await demo(page, spinney, "--soldiers", "1");
+  await expect(card(page, "Near Grenade").getByTitle("abort: both")).toHaveText("both");
   await expect(card(page, "is_near_grenade").getByRole("img", { name: "observed" })).toBeVisible();
-  await dropGrenade(page);
+  const tick = await dropGrenadeOnLoneSoldier(page);
+  for (const _step of [1, 2]) await button(page, "Step").click();
+  await expect.poll(() => shownTick(page)).toBe(tick + 2);
 
-  await expect(card(page, "Near Grenade")).toHaveAttribute("data-status", "running");
+  await expectStatus(page, "Near Grenade", "running");
+  await expectStatus(page, "Search For Target", "aborted");
   await expect(page.locator('.abort-line[aria-label^="is_near_grenade aborted"]')).toBeVisible();
   await expect(why(page)).toContainText(
-    /was aborted on tick \d+ by "Near Grenade" \(abort: both\): is_near_grenade went from failure to success/,
+    /move_to was aborted on tick \d+ by "Near Grenade" \(abort: both\): is_near_grenade went from failure to success/,
   );
-  await expect(page.locator(".abort-mark", { hasText: "Near Grenade aborted" })).not.toHaveCount(0);
-  await card(page, "Search For Target").click();
-  await expect(why(page)).toContainText("Near Grenade");
+  await expect(page.locator(".abort-mark", { hasText: "Near Grenade aborted" })).toHaveCount(1);
+  await expect(agents(page)).toHaveText(/Near Grenade/);
+  await card(page, "Ammo Low").click();
+  await expect(why(page)).toContainText(/"Ammo Low" is not running.*"Near Grenade"/);
 });
 
-test("a breakpoint stops the game", async ({ page }) => {
-  await card(page, "Can See Target").click();
-  await button(page, "Break on start").click();
-  await page.getByLabel("Whose breakpoint").selectOption("any");
+test("a breakpoint on an abort stops the game", async ({ page, spinney }) => {
+  await demo(page, spinney, "--soldiers", "1");
+  await card(page, "Search For Target").click();
+  await button(page, "Break on abort").click();
+  await expect(card(page, "Search For Target").getByLabel("breakpoint")).toBeVisible();
+  await dropGrenadeOnLoneSoldier(page);
+  await button(page, "Play").click();
+
   await expect(page.getByLabel("Game")).toHaveText("Breakpoint");
-  await expect(card(page, "Can See Target").getByRole("img", { name: "breakpoint" })).toBeVisible();
-
-  const stop = (await look(page)).live?.stop;
-  expect(stop?.on).toBe("start");
-  await page.waitForTimeout(4000);
-  expect(await gameTick(page)).toBe(stop?.tick);
-
+  const tick = await rest(page);
+  expect((await look(page)).live?.stop).toMatchObject({ on: "abort", tick });
+  await expectStatus(page, "Search For Target", "aborted");
   await button(page, "Clear breakpoints").click();
   await button(page, "Step").click();
-  await expect.poll(() => gameTick(page)).toBe((stop?.tick ?? 0) + 1);
+  await expect.poll(() => shownTick(page)).toBe(tick + 1);
   await button(page, "Play").click();
-  await expect.poll(() => gameTick(page)).toBeGreaterThan((stop?.tick ?? 0) + 10);
+  await expect.poll(() => shownTick(page)).toBeGreaterThan(tick + 10);
 });
 
-test("scrubbing goes back, map included", async ({ page }) => {
+test("a breakpoint on a start shows whichever soldier hits it", async ({ page, spinney }) => {
+  await demo(page, spinney);
+  await pause(page);
+  await card(page, "attack").click();
+  await button(page, "Break on start").click();
+  await page.getByLabel("Whose breakpoint").selectOption("any");
+  await expect(page.getByLabel("Whose breakpoint")).toHaveValue("any");
+  await button(page, "Play").click();
+
+  await expect(page.getByLabel("Game")).toHaveText("Breakpoint", { timeout: 45_000 });
+  const stop = (await look(page)).live?.stop;
+  await expect(agents(page).nth(stop?.slot.index ?? -1)).toHaveAttribute("aria-pressed", "true");
+  await expect(why(page)).toContainText(new RegExp(`attack .* tick ${stop?.tick}\\b`));
+});
+
+test("scrubbing goes back, map included", async ({ page, spinney }) => {
+  await demo(page, spinney, "--soldiers", "1");
   const seen = async () => ({
     map: await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL()),
     statuses: await page
       .getByRole("treeitem")
       .evaluateAll((cards) => cards.map((card) => card.dataset.status)),
   });
+  await expectStatus(page, "Search For Target", "running");
   const tick = await pause(page);
   const then = await seen();
-  await button(page, "Play").click();
-  await expect.poll(() => shownTick(page)).toBeGreaterThan(tick + 60);
+
+  await button(page, "Step").click();
+  await expect.poll(() => shownTick(page)).toBe(tick + 1);
+  await clickMap(page, (await places(page))[0], "Shift");
+  for (const _step of [1, 2]) await button(page, "Step").click();
+  await expectStatus(page, "Near Grenade", "running");
   expect((await seen()).map).not.toBe(then.map);
 
   await page.getByLabel("Tick", { exact: true }).fill(String(tick));
-  await expect.poll(() => shownTick(page)).toBe(tick);
   await expect.poll(seen).toEqual(then);
-  await button(page, "Back to live").click();
-  await expect.poll(() => shownTick(page)).toBeGreaterThan(tick + 60);
+  await button(page, "Next abort").click();
+  await expectStatus(page, "Near Grenade", "running");
 });
 
-test("a click picks a soldier, whose variables can be changed", async ({ page }) => {
+test("a click picks a soldier, whose variables can be changed", async ({ page, spinney }) => {
+  await demo(page, spinney);
   await pause(page);
-  await page.locator("canvas").click({ position: await mapPixel(page, 3) });
-  await expect(page.getByRole("button", { name: /Agent 3/ })).toHaveAttribute(
-    "aria-pressed",
-    "true",
-  );
+  await clickMap(page, (await places(page))[3]);
+  await expect(agents(page).nth(3)).toHaveAttribute("aria-pressed", "true");
 
-  const target = page.getByLabel("target", { exact: true });
-  await target.fill("entity(5)");
-  await target.press("Enter");
-  await expect(target).toHaveValue("entity(5)");
-  await target.fill("1.5");
-  await target.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("cannot set `target` to `1.5`");
-  await expect(target).toHaveValue("entity(5)");
+  await fill(page, "last_seen", "vec2(1, 2 * 3)");
+  await expect(page.getByLabel("last_seen", { exact: true })).toHaveValue("vec2(1, 6)");
+  await fill(page, "last_seen", "true");
+  await expect(page.getByRole("alert")).toContainText("cannot set `last_seen` to `true`");
+  await expect(page.getByLabel("last_seen", { exact: true })).toHaveValue("vec2(1, 6)");
 });
 
-test("the game goes on without the page, which reconnects", async ({ page, context }) => {
-  const tick = await pause(page);
-  await context.setOffline(true);
+test("the page reconnects, and once closed holds the game no more", async ({ page, spinney }) => {
+  await demo(page, spinney, "--soldiers", "1");
+  await page.context().setOffline(true);
   await expect(page.getByText("Reconnecting")).toBeVisible();
-  await page.waitForTimeout(4500);
-  await context.setOffline(false);
+  const lostAt = await shownTick(page);
+  await expect.poll(() => gameTick(page)).toBeGreaterThan(lostAt + 10);
+  await page.context().setOffline(false);
   await expect(page.getByText("Reconnecting")).toBeHidden();
-  await expect(page.getByLabel("Game")).toHaveText("Live");
-  expect(await shownTick(page)).toBeGreaterThan(tick);
+  await expect.poll(() => shownTick(page)).toBeGreaterThan(lostAt + 10);
+
+  const [url, tick] = [page.url(), await pause(page)];
+  await page.close();
+  // Unlike a look, a survey is not taken for a page.
+  const later = () => ask(url, "debug/survey", { slot: null, tick: tick + 10 });
+  await expect.poll(async () => (await later()).agents[0]?.status).toBe("running");
+});
+
+test("saving the arena's tree changes the soldiers as they run", async ({ page, spinney }) => {
+  cpSync(join(repository, "crates/arena/trees"), spinney.folder, { recursive: true });
+  await demo(page, spinney, "--tree", "solo.bt", "--soldiers", "3");
+  await expect(agents(page)).toHaveCount(3);
+
+  await showTab(page, "Edit");
+  await card(page, "repeat").click();
+  await page.keyboard.press("d");
+  await paletteItem(page, "idle").dragTo(card(page, "sequence"));
+  await expect(card(page, "idle")).toHaveAttribute("aria-selected", "true");
+  await fill(page, "label", "Stand Still");
+  await expect(card(page, "Stand Still")).toBeVisible();
+  const before = await gameTick(page);
+  await save(page);
+  await expect(page.getByRole("alert")).toContainText("Reloaded solo");
+  expect(readFileSync(join(spinney.folder, "solo.bt"), "utf8")).toContain('idle "Stand Still"');
+
+  await showTab(page, "Debug");
+  await expect(agents(page)).toHaveText(Array(3).fill(/Stand Still/), { timeout: 45_000 });
+  await expect(async () => {
+    const [tick, stood] = [await gameTick(page), await places(page)];
+    await expect.poll(() => gameTick(page)).toBeGreaterThan(Math.max(tick, before) + 25);
+    expect(await places(page)).toEqual(stood);
+  }).toPass();
+
+  await showTab(page, "Edit");
+  await source(page).press("Control+End");
+  await page.keyboard.type("}");
+  await save(page);
+  await expect(page.getByRole("alert")).toContainText("The game keeps its old `solo`");
 });

@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   answer,
-  button,
   expectSource,
   fill,
   openEditor,
@@ -11,7 +10,7 @@ import {
   showTab,
   source,
 } from "./editing";
-import { card, expect, test } from "./harness";
+import { button, card, expect, test } from "./harness";
 
 test("a priority selector is built from an empty file, played, changed and played again", async ({
   page,
@@ -147,6 +146,15 @@ test("the keyboard alone builds and rearranges a tree", async ({ page, spinney }
   await page.getByRole("menuitem", { name: "Unwrap" }).click();
   await expectSource(page, "tree hurry { idle }");
   await expect(page.getByRole("menu")).toBeHidden();
+
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await button(page, "Back to main").click();
+  await card(page, "hurry").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Cut" }).click();
+  await expectSource(page, "sequence { wait(2) }");
+  await card(page, "wait").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Paste" }).click();
+  await expectSource(page, "sequence { wait(2) hurry }");
 });
 
 test("the source and the graph follow each other, with problems on their nodes", async ({

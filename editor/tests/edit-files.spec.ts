@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { answer, button, fill, openEditor, save, source } from "./editing";
-import { card, expect, test } from "./harness";
+import { answer, fill, openEditor, save, source } from "./editing";
+import { button, card, expect, test } from "./harness";
 
 test("a change on disk is loaded, and a conflict is the user's to settle", async ({
   page,

@@ -28,9 +28,6 @@ export async function expectSource(page: Page, text: string): Promise<void> {
 export const paletteItem = (page: Page, name: string): Locator =>
   page.getByRole("region", { name: "Palette" }).getByRole("button", { name, exact: true });
 
-export const button = (page: Page, name: string): Locator =>
-  page.getByRole("button", { name, exact: true });
-
 export const showTab = (page: Page, name: string) => page.getByRole("tab", { name }).click();
 
 export async function fill(page: Page, field: string, text: string): Promise<void> {

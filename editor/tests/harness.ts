@@ -46,6 +46,9 @@ export const test = base.extend<{ spinney: Spinney }>({
   },
 });
 
+export const button = (page: Page, name: string): Locator =>
+  page.getByRole("button", { name, exact: true });
+
 /** The cards with this title, in the mode that is shown. */
 export function card(page: Page, title: string): Locator {
   return page.getByRole("treeitem", { name: title, exact: true });

@@ -1,8 +1,19 @@
 import { StatusIcon } from "../graph/StatusIcon";
+import type { Slot } from "../messages";
 import { Panel } from "../shell/controls";
+import { css } from "./paint";
 import { chooseSlot, sameSlot, useSession } from "./session";
 
-export function Agents() {
+/** The agent's color on the map. */
+function Swatch({ slot }: { slot: Slot }) {
+  const background = useSession(({ live }) => {
+    const shape = live?.picture?.find((shape) => sameSlot(shape.slot, slot));
+    return css(shape?.fill ?? shape?.stroke ?? null);
+  });
+  return <span className="swatch" style={{ background }} />;
+}
+
+export function Agents({ hasMap }: { hasMap: boolean }) {
   const roster = useSession((session) => session.roster);
   const chosen = useSession((session) => session.slot);
   const inCrowd = useSession((session) => session.live?.agents ?? 0);
@@ -25,17 +36,18 @@ export function Agents() {
     <Panel title="Agents" className="agents" tools={finder}>
       {agents.map(({ slot, status, branch }) => {
         const name = `${severalCrowds ? slot.crowd : "Agent"} ${slot.index}`;
+        const doing = branch ?? (status === "aborted" ? "stopped" : (status ?? "gone"));
         return (
           <button
             key={name}
             type="button"
             aria-pressed={sameSlot(slot, chosen)}
-            title={`${name}: ${branch ?? status ?? "gone"}`}
+            title={`${name}: ${doing}`}
             onClick={() => chooseSlot(slot)}
           >
-            <StatusIcon status={status ?? "idle"} />
+            {hasMap ? <Swatch slot={slot} /> : <StatusIcon status={status ?? "idle"} />}
             <b>{name}</b>
-            <span className="muted clipped">{branch ?? status ?? "gone"}</span>
+            <span className="muted clipped">{doing}</span>
           </button>
         );
       })}

@@ -21,7 +21,7 @@ export function Breakpoints({ node }: { node: number }) {
     replaceAll(others.length < all.length ? others : [...all, { node, on, only }]);
   };
   return (
-    <span className="breakpoints">
+    <div className="breakpoints">
       {TRIGGERS.map((on) => (
         <button
           key={on}
@@ -48,7 +48,7 @@ export function Breakpoints({ node }: { node: number }) {
         ))}
         <option value="any">any agent</option>
       </select>
-    </span>
+    </div>
   );
 }
 

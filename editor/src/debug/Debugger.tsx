@@ -1,5 +1,6 @@
 import "./debug.css";
 import { call, usePolling } from "../server";
+import { Splitter } from "../shell/Splitter";
 import { AgentGraph } from "./AgentGraph";
 import { Agents } from "./Agents";
 import { GameMap } from "./GameMap";
@@ -32,7 +33,8 @@ export function Debugger({ active }: { active: boolean }) {
       {live && <Heartbeat />}
       <aside>
         {hasMap && <GameMap />}
-        <Agents />
+        <Why />
+        <Agents hasMap={hasMap} />
         <Variables />
       </aside>
       {tree && sight ? (
@@ -40,7 +42,7 @@ export function Debugger({ active }: { active: boolean }) {
       ) : (
         <p className="empty">{loaded && nothing}</p>
       )}
-      <Why />
+      <Splitter name="aside" from="left" />
       <Timeline />
     </div>
   );

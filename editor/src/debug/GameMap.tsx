@@ -43,7 +43,7 @@ export function GameMap() {
     if (!pen) return;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
-    for (const shape of [...backdrop.shapes, ...picture]) paint(pen, shape, projection);
+    paint(pen, [...backdrop.shapes, ...picture], projection);
     const chosen = picture.find((shape) => shape.slot && sameSlot(shape.slot, slot));
     if (chosen) paintSelection(pen, chosen, projection);
   });

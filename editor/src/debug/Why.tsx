@@ -13,10 +13,10 @@ export function Why() {
   const chosen = node === undefined ? undefined : tree?.nodes[node];
   const status = sight?.moment.statuses[node ?? 0] ?? "idle";
   const why = sight?.why ?? [];
-  const isTold = ({ text }: Sentence) => why.some((told) => told.text === text);
-  const aborts = chosen
-    ? []
-    : (sight?.aborts ?? []).filter((abort) => !abort.why.slice(0, 1).every(isTold));
+  const abort = chosen ? undefined : sight?.aborts.at(-1);
+  // On the tick of an abort, the agent's answer begins with it.
+  const isNew = ({ text }: Sentence) => !abort?.why.some((told) => told.text === text);
+  const rest = abort?.tick === sight?.tick ? why.filter(isNew) : why;
   const links = { onNode: chooseNode, timeline: { now: sight?.tick ?? 0, goTo } };
   return (
     <Panel
@@ -29,21 +29,21 @@ export function Why() {
             <code className="clipped">{sourceOf({ ...chosen, id: "", parent: null })}</code>
             <Place place={chosen.place} />
             <span className="spring" />
-            {live && <Breakpoints node={node} />}
           </>
         ) : (
           <span className="muted spring">Click a node to ask why it runs, or why not.</span>
         )
       }
     >
+      {live && chosen && node !== undefined && <Breakpoints node={node} />}
       {sight?.gone && <p className="muted">This agent is gone. This is how it left.</p>}
-      {aborts.toReversed().map((abort) => (
-        <div key={`${abort.tick} ${abort.victim}`} className="why-abort">
+      {abort && (
+        <div className="why-abort">
           <Zap size={14} />
           <Sentences sentences={abort.why} {...links} />
         </div>
-      ))}
-      <Sentences sentences={why} {...links} />
+      )}
+      <Sentences sentences={rest} {...links} />
     </Panel>
   );
 }

@@ -11,9 +11,10 @@ export function nodesOf(tree: TreeView): GraphNode[] {
 }
 
 const SMALL_TREE = 50;
+const SMALL_SUBTREE = 6;
 const CARDS_AT_FIRST = 1000;
 
-/** A large tree opens with the subtrees within subtrees collapsed, and a huge one its lower levels. */
+/** A large tree opens with most subtrees collapsed, and a huge one its lower levels. */
 export function collapsedAtFirst(tree: TreeView): Set<string> {
   const depths: number[] = [];
   const widths: number[] = [];
@@ -27,20 +28,27 @@ export function collapsedAtFirst(tree: TreeView): Set<string> {
     shown += width;
     return shown > CARDS_AT_FIRST;
   });
-  if (tooDeep < 0) return tree.nodes.length > SMALL_TREE ? nestedSubtrees(tree) : new Set();
+  if (tooDeep < 0) return tree.nodes.length > SMALL_TREE ? lesserSubtrees(tree) : new Set();
   const parents = tree.nodes.map(({ parent }) => parent ?? 0);
   return new Set(parents.filter((parent) => (depths[parent] ?? 0) >= tooDeep - 1).map(String));
 }
 
-function nestedSubtrees(tree: TreeView): Set<string> {
-  const nesting: number[] = [];
-  const nested = new Set<string>();
-  tree.nodes.forEach(({ parent, kind }, index) => {
-    const above = nesting[parent ?? 0] ?? 0;
-    nesting.push(above + Number(kind === "subtree"));
-    if (kind === "subtree" && above === 1) nested.add(String(index));
-  });
-  return nested;
+/** All but the small ones of the main tree, and those with a score to show. */
+function lesserSubtrees({ nodes }: TreeView): Set<string> {
+  /** By node: the use of a tree in which it is written. */
+  const owners: number[] = [];
+  const sizes = new Map<number, number>();
+  const scored = new Set<number>();
+  for (const { parent, name } of nodes) {
+    const owner =
+      nodes[parent ?? 0]?.kind === "subtree" ? (parent ?? 0) : (owners[parent ?? 0] ?? 0);
+    owners.push(owner);
+    sizes.set(owner, (sizes.get(owner) ?? 0) + 1);
+    for (let use = owner; name === "priority" && use > 0; use = owners[use] ?? 0) scored.add(use);
+  }
+  const isOpen = (use: number) =>
+    use === 0 || scored.has(use) || (owners[use] === 0 && (sizes.get(use) ?? 0) <= SMALL_SUBTREE);
+  return new Set([...sizes.keys()].filter((use) => !isOpen(use)).map(String));
 }
 
 /** A score in the few characters that a card has room for. */

@@ -17,6 +17,9 @@ export interface Projection {
 const PLAIN = "#8a94a6";
 /** How far from an agent's shape, in pixels, a click still hits it. */
 const REACH = 3;
+/** A caption moves down by up to two lines, to keep clear of this many before it. */
+const CAPTIONS_AVOIDED = 32;
+const LINE = 12;
 
 function corners(form: ShapeForm): Point[] {
   switch (form.kind) {
@@ -76,20 +79,35 @@ export function agentAt(shapes: Picture, projection: Projection, [x, y]: Point):
   return hits.sort((a, b) => a.distance - b.distance)[0]?.slot;
 }
 
-function css(color: ShapeView["fill"]): string {
+export function css(color: ShapeView["fill"]): string {
   return color ? `rgb(${color[0]} ${color[1]} ${color[2]} / ${color[3] / 255})` : PLAIN;
 }
 
+/** The middle of a caption and half its width, in pixels. */
+type Caption = { x: number; y: number; half: number };
+
 export function paint(
+  pen: CanvasRenderingContext2D,
+  shapes: Picture,
+  projection: Projection,
+): void {
+  const captions: Caption[] = [];
+  for (const shape of shapes) paintShape(pen, shape, projection, captions);
+}
+
+function paintShape(
   pen: CanvasRenderingContext2D,
   shape: ShapeView,
   projection: Projection,
+  captions: Caption[],
 ): void {
   const { form, fill, stroke } = shape;
   pen.fillStyle = css(fill);
   pen.setLineDash(shape.dashed ? [4, 3] : []);
   if (form.kind === "text") {
-    paintText(pen, form.text, project(projection, form.at));
+    captions.push(
+      paintText(pen, form.text, project(projection, form.at), captions.slice(-CAPTIONS_AVOIDED)),
+    );
     return;
   }
   pen.beginPath();
@@ -107,8 +125,13 @@ export function paint(
   }
 }
 
-function paintText(pen: CanvasRenderingContext2D, text: string, [x, y]: Point): void {
-  pen.font = "550 10px Inter, system-ui, sans-serif";
+function paintText(
+  pen: CanvasRenderingContext2D,
+  text: string,
+  [x, y]: Point,
+  others: Caption[],
+): Caption {
+  pen.font = "550 11px Inter, system-ui, sans-serif";
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
@@ -117,8 +140,12 @@ function paintText(pen: CanvasRenderingContext2D, text: string, [x, y]: Point): 
   // A caption whose point is in view is nudged so that all of it is.
   const [half, width] = [pen.measureText(text).width / 2 + 2, pen.canvas.clientWidth];
   const at = x < 0 || x > width ? x : Math.max(half, Math.min(x, width - half));
-  pen.strokeText(text, at, y);
-  pen.fillText(text, at, y);
+  const isFree = (y: number) =>
+    others.every((it) => Math.abs(it.x - at) >= it.half + half || Math.abs(it.y - y) >= LINE);
+  const line = [y, y + LINE / 2, y + LINE, y + 2 * LINE].find(isFree) ?? y;
+  pen.strokeText(text, at, line);
+  pen.fillText(text, at, line);
+  return { x: at, y: line, half };
 }
 
 export function paintSelection(

@@ -5,7 +5,8 @@ import type { EditedFile } from "../messages";
 import { NodeMenu } from "./NodeMenu";
 import { dropping } from "./placing";
 import { usePlayed } from "./playing";
-import { edit, openFile, select, useEditor } from "./store";
+import { edit, select, useEditor } from "./store";
+import { BackButton, openSubtree } from "./subtrees";
 
 /** Stands for the tree that an empty file gets with its first node. */
 const EMPTY: GraphNode[] = [{ id: "empty", parent: null, kind: "start", name: "main" }];
@@ -32,19 +33,6 @@ function graphOf({ nodes }: EditedFile, ids: string[], tree: number): GraphNode[
     });
   }
   return drawn;
-}
-
-/** Goes to the tree that a node uses. */
-async function openSubtree(id: string): Promise<void> {
-  const from = useEditor.getState();
-  const name = from.file?.nodes[from.ids.indexOf(id)]?.name;
-  const item = from.file?.palette.find((item) => item.name === name && item.group === "subtree");
-  if (!item) return useEditor.setState({ side: "Inspector" });
-  if (item.file) await openFile(item.file);
-  const { file, ids } = useEditor.getState();
-  select(
-    ids[file?.nodes.findIndex((node) => node.parent === null && node.name === name) ?? -1] ?? id,
-  );
 }
 
 export function Canvas({ file }: { file: EditedFile }) {
@@ -82,6 +70,7 @@ export function Canvas({ file }: { file: EditedFile }) {
         arrows={played?.aborts.map(([from, to]) => ({ from: ids[from] ?? "", to: ids[to] ?? "" }))}
         selected={selected}
         onSelect={select}
+        tools={<BackButton />}
         onOpen={openSubtree}
         resolveDrop={(dragged, target) => dropping(file, ids, dragged, target)?.shown}
         onDrop={(dragged, target) =>

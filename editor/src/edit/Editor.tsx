@@ -2,6 +2,7 @@ import "./editor.css";
 import "./panels.css";
 import { useEffect, useState } from "react";
 import { usePolling } from "../server";
+import { Splitter } from "../shell/Splitter";
 import { Canvas } from "./Canvas";
 import { Tasks, Variables } from "./Declarations";
 import { Inspector } from "./Inspector";
@@ -93,26 +94,10 @@ export default function Editor({ active }: { active: boolean }) {
           </div>
         </section>
         <Source file={file} />
+        {showsSource && <Splitter name="source" from="bottom" />}
       </div>
-      <Splitter />
+      <Splitter name="side" from="right" />
       <Prompt />
     </div>
-  );
-}
-
-/** Drags the edge of the side panels. */
-function Splitter() {
-  return (
-    <div
-      className="splitter"
-      onPointerDown={(event) => {
-        event.preventDefault();
-        event.currentTarget.setPointerCapture(event.pointerId);
-      }}
-      onPointerMove={({ currentTarget, pointerId, clientX }) => {
-        if (!currentTarget.hasPointerCapture(pointerId)) return;
-        currentTarget.parentElement?.style.setProperty("--side", `${innerWidth - clientX}px`);
-      }}
-    />
   );
 }

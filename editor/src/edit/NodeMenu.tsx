@@ -1,4 +1,4 @@
-import { focusCanvas, nodeCommands } from "./commands";
+import { clipboardCommands, focusCanvas, nodeCommands } from "./commands";
 
 interface NodeMenuProps {
   /** In the window. */
@@ -14,13 +14,13 @@ export function NodeMenu({ at, onClose }: NodeMenuProps) {
       role="menu"
       popover="manual"
       tabIndex={-1}
-      style={{ left: `min(${at.x}px, 100vw - 240px)`, top: `min(${at.y}px, 100vh - 340px)` }}
+      style={{ left: `min(${at.x}px, 100vw - 240px)`, top: `min(${at.y}px, 100vh - 410px)` }}
       ref={open}
       onBlur={({ currentTarget, relatedTarget }) =>
         currentTarget.contains(relatedTarget) || onClose()
       }
     >
-      {nodeCommands.map(({ label, icon: Icon, keys, run }) => (
+      {[...nodeCommands, ...clipboardCommands].map(({ label, icon: Icon, keys, run }) => (
         <button
           key={label}
           type="button"

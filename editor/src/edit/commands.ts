@@ -4,6 +4,8 @@ import {
   ArrowRight,
   ArrowUpFromLine,
   Ban,
+  ClipboardPaste,
+  Copy,
   CopyPlus,
   Group,
   type LucideIcon,
@@ -12,13 +14,15 @@ import {
   Redo2,
   Replace,
   Save,
+  Scissors,
   Trash2,
   Undo2,
   Ungroup,
 } from "lucide-react";
 import type { EditedFile, TreeEdit } from "../messages";
+import { notifyError } from "../shell/Notices";
 import { ask } from "./Prompt";
-import { beside, branchOf, childrenOf, lastIn, takesChildren } from "./placing";
+import { beside, branchOf, childrenOf, lastIn, placeFor, takesChildren } from "./placing";
 import { change, edit, type Intent, listFiles, type Moment, useEditor } from "./store";
 
 export interface Command {
@@ -93,11 +97,40 @@ async function extract(): Promise<void> {
 }
 
 /** The text that copying a node gives: its lines as they are, with their comments. */
-export function textOf({ nodes, text }: EditedFile, node: number): string {
+function textOf({ nodes, text }: EditedFile, node: number): string {
   const [from, to] = nodes[node]?.extent ?? [0, 0];
   const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", from) + 1, from))?.[0];
   return indent + text.slice(from, to);
 }
+
+/** That of the selected node, unless it is a Start. */
+export function selectedText(): string | undefined {
+  const { file, ids, selected } = useEditor.getState();
+  const node = ids.indexOf(selected ?? "");
+  return file && (file.nodes[node]?.parent ?? null) !== null ? textOf(file, node) : undefined;
+}
+
+export const cut = () => edit(({ node }) => ({ kind: "cut", node }));
+
+export const paste = (text: string) =>
+  edit(({ file, node }) => ({ kind: "insert", ...placeFor(file, node), text }));
+
+async function copy(): Promise<void> {
+  const text = selectedText();
+  if (text) await navigator.clipboard.writeText(text);
+}
+
+/** For the menu. Their keys come as the browser's clipboard events, which need no permission. */
+export const clipboardCommands: Command[] = [
+  { label: "Copy", icon: Copy, keys: ["Ctrl+C"], run: () => copy().catch(notifyError) },
+  { label: "Cut", icon: Scissors, keys: ["Ctrl+X"], run: () => copy().then(cut, notifyError) },
+  {
+    label: "Paste",
+    icon: ClipboardPaste,
+    keys: ["Ctrl+V"],
+    run: () => navigator.clipboard.readText().then(paste, notifyError),
+  },
+];
 
 /** They work wherever the focus is. */
 export const fileCommands = {

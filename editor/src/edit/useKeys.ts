@@ -1,8 +1,16 @@
 import { useEffect } from "react";
-import { fileCommands, focusCanvas, focusOn, keyOf, nodeCommands, textOf } from "./commands";
-import { placeFor } from "./placing";
+import {
+  cut,
+  fileCommands,
+  focusCanvas,
+  focusOn,
+  keyOf,
+  nodeCommands,
+  paste,
+  selectedText,
+} from "./commands";
 import { tick } from "./playing";
-import { edit, useEditor } from "./store";
+import { useEditor } from "./store";
 
 const within = ({ target }: Event, selector: string) =>
   target instanceof Element && target.closest(selector) !== null;
@@ -37,20 +45,18 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 function onCopy(event: ClipboardEvent): void {
-  const { file, ids, selected } = useEditor.getState();
-  const node = ids.indexOf(selected ?? "");
-  const onCanvas = document.activeElement?.closest(".graph-canvas");
-  if (!file || !onCanvas || (file.nodes[node]?.parent ?? null) === null) return;
+  const text = selectedText();
+  if (!text || !document.activeElement?.closest(".graph-canvas")) return;
   event.preventDefault();
-  event.clipboardData?.setData("text/plain", textOf(file, node));
-  if (event.type === "cut") edit(({ node }) => ({ kind: "cut", node }));
+  event.clipboardData?.setData("text/plain", text);
+  if (event.type === "cut") cut();
 }
 
 function onPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain");
   if (!text || document.activeElement?.closest(TEXT)) return;
   event.preventDefault();
-  edit(({ file, node }) => ({ kind: "insert", ...placeFor(file, node), text }));
+  paste(text);
 }
 
 /** The keyboard and the clipboard, while the editor is shown. */

@@ -23,6 +23,8 @@ export type CardData = {
   draggable: boolean;
   childCount: number;
   collapsed: boolean;
+  /** The title of what runs inside a collapsed node. */
+  inner?: string;
   drop?: DropTarget["place"];
 };
 
@@ -62,7 +64,11 @@ function CardView({ data }: NodeProps<CardNode>) {
     >
       <Icon className="card-icon" size={14} />
       <span className="card-title">{titleOf(node)}</span>
-      {detail && <span className="card-detail">{detail}</span>}
+      {data.inner ? (
+        <span className="card-detail card-inner">› {data.inner}</span>
+      ) : (
+        detail && <span className="card-detail">{detail}</span>
+      )}
       {node.abort && (
         <span className="card-abort" title={`abort: ${node.abort}`}>
           {node.abort}
@@ -80,7 +86,7 @@ function CardView({ data }: NodeProps<CardNode>) {
       )}
       {showsScore(node) && (
         <span className="card-score" data-unread={marks.score === undefined || undefined}>
-          {marks.score ?? "–"}
+          {marks.score ?? "?"}
         </span>
       )}
       {status !== "idle" && <StatusIcon status={status} />}

@@ -30,6 +30,7 @@ import {
   type GraphNode,
   type Marks,
   sourceOf,
+  titleOf,
 } from "./model";
 import { MIN_ZOOM, useCamera } from "./useCamera";
 import { useCards } from "./useCards";
@@ -91,6 +92,11 @@ function Canvas(props: GraphProps) {
   }, [nodes, query]);
   const found = new Set(matches.map(shownFor));
 
+  function runningWithin(id: string): string | undefined {
+    const child = outline.children.get(id)?.find(({ id }) => marks.get(id)?.status === "running");
+    return child && (runningWithin(child.id) ?? titleOf(child));
+  }
+
   const cards = useCards(layout, ({ node, stacked }) => ({
     node,
     stacked,
@@ -100,6 +106,7 @@ function Canvas(props: GraphProps) {
     draggable: onDrop !== undefined,
     childCount: outline.children.get(node.id)?.length ?? 0,
     collapsed: folding.isCollapsed(node.id),
+    inner: folding.isCollapsed(node.id) ? runningWithin(node.id) : undefined,
     drop: drop?.id === node.id ? drop.place : undefined,
   }));
 

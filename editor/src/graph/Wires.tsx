@@ -21,7 +21,7 @@ function wire(parent: Box, child: Box): string {
   const end = child.ordinal ? intoSide : `V${child.y}`;
   if (Math.abs(to - from) < 2 * CORNER) return `M${to} ${top}${end}`;
   const turn = Math.sign(to - from) * CORNER;
-  const bus = top + (LEVEL - CARD_HEIGHT) / 2;
+  const bus = (top + (child.ordinal ? parent.y + LEVEL : child.y)) / 2;
   return `M${from} ${top}V${bus - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${to - turn}q${turn} 0 ${turn} ${CORNER}${end}`;
 }
 

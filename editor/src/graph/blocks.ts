@@ -5,7 +5,7 @@ import type { GraphNode } from "./model";
 export const LEVEL = CARD_HEIGHT + 16;
 /** The same in a list. */
 export const ROW = CARD_HEIGHT + 4;
-export const INDENT = 12;
+export const INDENT = 10;
 /** The room for the numbered rail at the left of a column. */
 export const RAIL = 21;
 /** Between neighbors that are side by side. */
@@ -20,6 +20,8 @@ export interface Box {
   x: number;
   y: number;
   width: number;
+  /** The width that would show all its text. */
+  fullWidth: number;
   /** Whether it is listed under its parent, and not set beside its siblings. */
   stacked: boolean;
   /** Its place among its siblings, from 1, if they are set in columns like a newspaper's. */

@@ -7,8 +7,10 @@ const FRAME = 34;
 const GAP = 4;
 const ICON = 12;
 const SCORE = 38;
+/** A collapsed card names what runs inside it. */
+const INNER = 56;
 const TITLE_LIMIT = 190;
-/** A detail is cut short where it would make the card's text wider than this. */
+/** A detail is cut short where it would make the card's text and badges wider than this. */
 const TEXT_LIMIT = 150;
 
 const pen = document.createElement("canvas").getContext("2d");
@@ -25,18 +27,19 @@ function textWidth(text: string, font: string): number {
   return width ?? 0;
 }
 
-export function cardWidth(node: GraphNode): number {
-  const title = Math.min(
-    textWidth(titleOf(node), node.label ? "650 13px" : "500 13px"),
-    TITLE_LIMIT,
-  );
+export function cardWidths(node: GraphNode, collapsed: boolean) {
+  const font = node.label ? "650 13px" : "500 13px";
+  const title = Math.min(textWidth(titleOf(node), font), TITLE_LIMIT);
   const detail = detailOf(node);
   const whole = title + (detail ? GAP + textWidth(detail, "400 12px") : 0);
-  return (
+  const least = Math.max(title, collapsed ? Math.min(title + INNER, TEXT_LIMIT) : 0);
+  const rest =
     FRAME +
-    Math.max(title, Math.min(whole, TEXT_LIMIT)) +
     (node.abort ? GAP + 8 + textWidth(node.abort, "650 10px") : 0) +
     (node.observed ? GAP + ICON : 0) +
-    (showsScore(node) ? GAP + SCORE : 0)
-  );
+    (showsScore(node) ? GAP + SCORE : 0);
+  return {
+    width: rest + Math.max(least, Math.min(whole, TEXT_LIMIT + FRAME - rest)),
+    fullWidth: rest + Math.max(title + (collapsed ? INNER : 0), whole),
+  };
 }

@@ -6,12 +6,19 @@ import { PADDING, type Stacks } from "./stacks";
 /** The heights of columns that are tried, in cards. */
 const ROWS = [6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 27, 30, 34, 40];
 const BESIDE_TRUNK = 36;
+/** For each list that is broken into columns. */
+const SPLIT_PENALTY = 0.95;
+/** A frame around more than this share of the tree tells nothing, and counts for that much less. */
+const LOPSIDED = 0.7;
 
 /**
  * The ways to set a tree as a trunk, which leads down from the root to a hub, with the hub's
- * branches in columns under it. Each comes with its name.
+ * branches in columns under it. A greater `bonus` means that one is easier to read.
  */
-export function* columnLayouts(root: GraphNode, stacks: Stacks): Generator<[string, Block]> {
+export function* columnLayouts(
+  root: GraphNode,
+  stacks: Stacks,
+): Generator<{ style: string; block: Block; bonus: number }> {
   const size = (node: GraphNode) => stacks.list(node).cards.length;
   const trunk: GraphNode[] = [];
   for (let hub: GraphNode | undefined = root; hub; ) {
@@ -19,7 +26,15 @@ export function* columnLayouts(root: GraphNode, stacks: Stacks): Generator<[stri
     const branches = stacks.children(hub);
     for (const rows of branches.length > 1 ? ROWS : []) {
       const columns = stacks.columns(branches, rows * ROW, true);
-      if (columns) yield [`${rows} rows at ${trunk.length}`, under(trunk, columns, stacks)];
+      if (!columns) continue;
+      const splits = columns.cards.filter(({ ordinal }) => ordinal === 1).length - 1;
+      const largest = Math.max(...branches.map(size));
+      const bonus = SPLIT_PENALTY ** splits * (largest > LOPSIDED * size(root) ? LOPSIDED : 1);
+      yield {
+        style: `${rows} rows at ${trunk.length}`,
+        block: under(trunk, columns, stacks),
+        bonus,
+      };
     }
     hub = branches.find((branch) => 2 * size(branch) > size(root));
   }

@@ -36,7 +36,7 @@ const LAST_STYLE_BONUS = 1.1;
 export function layOut(outline: Outline, root: GraphNode, options: LayoutOptions): Layout {
   const { isCollapsed, pane, lastStyle } = options;
   const children: Children = ({ id }) => (isCollapsed(id) ? [] : (outline.children.get(id) ?? []));
-  const stacks = new Stacks(children);
+  const stacks = new Stacks(children, ({ id }) => isCollapsed(id));
   let best = { style: "spread", block: tidyLayout(root, Infinity, stacks), score: 0 };
 
   if (pane) {
@@ -50,7 +50,8 @@ export function layOut(outline: Outline, root: GraphNode, options: LayoutOptions
       consider(`${forks} forks`, tidyLayout(root, forks, stacks), FORK_BONUS ** forks);
     }
     if (best.score < 1 && hierarchy(root, children).descendants().length <= COLUMN_CARDS) {
-      for (const [style, block] of columnLayouts(root, stacks)) consider(style, block, 1);
+      for (const { style, block, bonus } of columnLayouts(root, stacks))
+        consider(style, block, bonus);
     }
   }
   const { cards, frames, width, height } = best.block;

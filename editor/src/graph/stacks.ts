@@ -10,7 +10,7 @@ import {
   ROW,
   withHead,
 } from "./blocks";
-import { CARD_HEIGHT, cardWidth } from "./cardSize";
+import { CARD_HEIGHT, cardWidths } from "./cardSize";
 import type { GraphNode } from "./model";
 
 const BETWEEN_ROWS = ROW - CARD_HEIGHT;
@@ -23,11 +23,14 @@ export class Stacks {
   private readonly lists = new Map<GraphNode, Block>();
   private readonly fitted = new Map<string, Block | undefined>();
 
-  constructor(readonly children: Children) {}
+  constructor(
+    readonly children: Children,
+    private readonly isCollapsed: (node: GraphNode) => boolean,
+  ) {}
 
   card(node: GraphNode): Block {
-    const width = cardWidth(node);
-    const cards = [{ node, x: 0, y: 0, width, stacked: false }];
+    const { width, fullWidth } = cardWidths(node, this.isCollapsed(node));
+    const cards = [{ node, x: 0, y: 0, width, fullWidth, stacked: false }];
     return { cards, frames: [], width, height: CARD_HEIGHT };
   }
 
@@ -113,6 +116,16 @@ function oneUnderAnother(blocks: Block[], between: number): Placed[] {
 
 const listed = (blocks: Block[]) => join(oneUnderAnother(blocks, BETWEEN_ROWS));
 
+/** Lets the cards of a list use the rest of their column for their text. */
+function widened(block: Block, width: number): Block {
+  if (block.cards.some(({ ordinal }) => ordinal)) return block;
+  const cards = block.cards.map((card) => ({
+    ...card,
+    width: Math.min(card.fullWidth, width - card.x),
+  }));
+  return { ...block, cards };
+}
+
 function numbered(columns: Block[][], between: number, framed: boolean): Block {
   const padding = framed ? PADDING : 0;
   const rail: Block = { cards: [], frames: [], width: RAIL, height: 0 };
@@ -124,7 +137,7 @@ function numbered(columns: Block[][], between: number, framed: boolean): Block {
       const id = block.cards[0]?.node.id ?? "";
       const [frameWidth, height] = [width + 2 * padding, block.height + 2 * padding];
       const frames = framed ? [{ id, x: -padding, y: -padding, width: frameWidth, height }] : [];
-      const head = withHead(block, { ordinal: parts.length });
+      const head = withHead(widened(block, widthOf(column)), { ordinal: parts.length });
       parts.push({ block: { ...head, frames, width: width + padding }, x, y });
     }
     x += width + GAP + RAIL - 4;

@@ -3,6 +3,9 @@ import { type Block, GAP, join, LEVEL, ROW } from "./blocks";
 import type { GraphNode } from "./model";
 import type { Stacks } from "./stacks";
 
+/** A tree with no lists is short of width, and never of height. */
+const ROOMY_LEVEL = LEVEL + 16;
+
 /** A card, or a list of them, that is set beside its siblings. */
 interface Item {
   block: Block;
@@ -21,7 +24,7 @@ export function tidyLayout(root: GraphNode, forks: number, stacks: Stacks): Bloc
     return { block: stacks.card(node), children: children.map((child) => itemOf(child, left)) };
   };
   const items = tree<Item>()
-    .nodeSize([1, LEVEL])
+    .nodeSize([1, forks === Infinity ? ROOMY_LEVEL : LEVEL])
     .separation(
       (a, b) =>
         (a.data.block.width + b.data.block.width) / 2 + GAP * (a.parent === b.parent ? 1 : 1.5),

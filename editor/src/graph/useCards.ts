@@ -13,7 +13,7 @@ export function useCards(layout: Layout, dataOf: (box: Box) => CardData): CardNo
   const byLook = new Map<string, CardNode>();
   const list = [...layout.boxes.values()].map((box) => {
     const data = dataOf(box);
-    const look = JSON.stringify([box.x, box.y, data]);
+    const look = JSON.stringify([box.x, box.y, box.width, data]);
     const size = { width: box.width, height: CARD_HEIGHT };
     const card: CardNode = last.current.byLook.get(look) ?? {
       id: box.node.id,

@@ -63,7 +63,13 @@ export function App() {
         />
       </header>
       {tabs.map(({ name, View }) => (
-        <main key={name} className="mode" inert={name !== active} data-mode={name}>
+        <main
+          key={name}
+          className="mode"
+          inert={name !== active}
+          aria-hidden={name !== active}
+          data-mode={name}
+        >
           <Suspense>
             <View active={name === active} />
           </Suspense>

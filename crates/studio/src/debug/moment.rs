@@ -126,10 +126,23 @@ pub fn aborts_in_force(life: &Life, moment: &Moment) -> Vec<AbortView> {
             tick: abort.tick,
             cause: abort.watch.or(abort.by)?,
             victim: abort.node,
-            why: sentences(life.at(abort.tick)?.why_node(abort.node)),
+            why: sentences(why_aborted(&life.at(abort.tick)?, abort.node)),
         })
     };
     shown.into_iter().filter_map(view).collect()
+}
+
+/// Why a node was aborted on a moment's tick.
+fn why_aborted(moment: &Moment, node: usize) -> Answer {
+    if moment.status(node) == AgentStatus::Aborted {
+        return moment.why_node(node);
+    }
+    // It has started again, and would tell of that. The agent's answer begins with its aborts.
+    let mut answer = moment.why();
+    let nth = moment.aborts().iter().position(|abort| abort.node == node).unwrap_or(0);
+    let told = answer.statements.chunk_by(|_, next| next.detail).nth(nth);
+    answer.statements = told.unwrap_or_default().to_vec();
+    answer
 }
 
 /// The outermost running node with a label, or else the first running leaf.
