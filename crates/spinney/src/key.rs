@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use crate::plan::Plan;
-use crate::{Error, FromValue, Value};
+use crate::{Error, FromValue, Type, Value};
 
 /// A typed key to a file-level variable, from [`Tasks::var`](crate::Tasks::var). It works with
 /// every program that those tasks link afterwards, so it outlasts a reload.
@@ -46,11 +46,14 @@ pub(crate) mod sealed {
     pub struct Names<'a>(pub(crate) &'a super::Plan);
 
     pub trait Key {
+        /// The variable's type, if linking has checked it.
+        const TYPE: Option<crate::Type>;
         fn find(&self, names: Names<'_>) -> Result<usize, crate::Error>;
     }
 }
 
-impl<T> sealed::Key for Var<T> {
+impl<T: FromValue> sealed::Key for Var<T> {
+    const TYPE: Option<Type> = Some(T::TYPE);
     #[inline]
     fn find(&self, names: sealed::Names<'_>) -> Result<usize, Error> {
         match names.0.keys.get(self.index as usize) {
@@ -75,6 +78,7 @@ impl<T: FromValue> VarKey for Var<T> {
 }
 
 impl sealed::Key for &str {
+    const TYPE: Option<Type> = None;
     fn find(&self, names: sealed::Names<'_>) -> Result<usize, Error> {
         names.0.tree.find_var(self)
     }

@@ -5,7 +5,9 @@ use spinney_lang::ir::VarId;
 use super::Core;
 use crate::observe::{Happening, Observation, Writer};
 use crate::plan::Place;
+use crate::plan::layout::ValueSlot;
 use crate::state::block::Block;
+use crate::state::columns::Columns;
 use crate::state::mask::{bit, each, has};
 use crate::{AgentId, Error, Value};
 
@@ -18,24 +20,24 @@ impl Core {
         }
     }
 
-    /// Games write many plain values each frame, so that case is inlined, and has the type known.
+    /// Where to store an agent's own variable, if no more than that is needed. Marks it as written.
     #[inline(always)]
-    pub fn set(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {
+    pub fn open_for_writing(
+        &mut self,
+        agent: AgentId,
+        var: VarId,
+    ) -> Option<(&mut Columns, ValueSlot)> {
         let (variable, lane) = (&self.plan.vars[var], agent.lane());
-        if let Place::Column(slot) = variable.place
-            && let Some(Block { lanes, .. }) = self.blocks.get_mut(agent.block())
-            && slot.ty.fits_as_is(&value)
-            && lanes.holds(agent)
-            && !has(lanes.observed, lane)
-        {
-            lanes.stirred |= variable.stirs & bit(lane);
-            lanes.columns.store(slot, lane, value);
-            return Ok(());
+        let Place::Column(slot) = variable.place else { return None };
+        let lanes = &mut self.blocks.get_mut(agent.block())?.lanes;
+        if !lanes.holds(agent) || has(lanes.observed, lane) {
+            return None;
         }
-        self.set_any(agent, var, value)
+        lanes.stirred |= variable.stirs & bit(lane);
+        Some((&mut lanes.columns, slot))
     }
 
-    fn set_any(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {
+    pub fn set(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {
         self.check(agent)?;
         let (variable, value) = (&self.plan.vars[var], self.plan.admit(var, value)?);
         let Place::Column(slot) = variable.place else { return self.set_shared(var, value) };

@@ -15,7 +15,20 @@ impl<G: Game> Crowd<G> {
     /// Writes a file-level variable of an agent. A shared one changes for all, at once.
     #[inline]
     pub fn set<K: VarKey>(&mut self, id: AgentId, key: K, value: K::Value) -> Result<(), Error> {
-        self.core.set(id, key.find(Names(&self.core.plan))?, K::pack(value))
+        let var = key.find(Names(&self.core.plan))?;
+        // Games write many values each frame. With a typed key to plain data, only the store is left
+        // of this once it is compiled.
+        if let Some(ty) = K::TYPE
+            && let Some((columns, slot)) = self.core.open_for_writing(id, var)
+        {
+            let value = K::pack(value);
+            if !ty.fits_as_is(&value) {
+                return self.core.set(id, var, value);
+            }
+            columns.store(slot, id.lane(), value);
+            return Ok(());
+        }
+        self.core.set(id, var, K::pack(value))
     }
 
     /// Reads a `shared var`.

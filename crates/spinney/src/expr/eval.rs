@@ -51,7 +51,7 @@ impl<'a> Run<'a> {
     /// Evaluates the arguments into the registers from `first` on, unless they are constant.
     #[inline]
     pub fn prepare(&mut self, arguments: &Arguments, lanes: Mask, first: usize) {
-        if arguments.constants.is_none() {
+        if arguments.constants.is_none() && lanes != 0 {
             self.evaluate_all(&arguments.exprs, lanes, first);
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
         self.host.look(&self.frame, &Call { task, lanes, args }, &mut self.scratch.answers)
     }
 
-    #[inline]
+    #[inline(never)]
     fn test_from(&mut self, expr: &Expr, lanes: Mask, register: usize) -> Mask {
         if lanes == 0 {
             return 0;
@@ -118,7 +118,7 @@ impl<'a> Run<'a> {
 
     /// Compares a number variable with a constant, the most common `if`, straight from its column.
     /// Gives `None` for any other expression.
-    #[inline]
+    #[inline(always)]
     fn compare_column(&self, expr: &Expr, lanes: Mask) -> Option<Mask> {
         let Expr::Op(op, ref operands) = *expr else { return None };
         let [Expr::Var(var), Expr::Constant(constant)] = &**operands else { return None };

@@ -53,7 +53,7 @@ pub fn apply<'a>(op: Op, operand: impl Fn(usize) -> &'a Value) -> Value {
 }
 
 /// The lanes where `left(word) op right` holds for a column's words, if `op` is a comparison.
-#[inline]
+#[inline(always)]
 pub fn compare<T: PartialOrd>(
     op: Op,
     words: &[u32],

@@ -20,6 +20,20 @@ use crate::plan::{Node, Probe};
 use crate::run::{Changes, Run};
 use crate::state::mask::{Mask, Outcome};
 
+/// What a node does on the ticks after its first. Knowing it saves time, and changes nothing else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Course {
+    /// There are none: it ends on the tick that it starts.
+    Instant,
+    /// Until its running child ends or a watch changes, it only looks at the watches of the children
+    /// before that child, in written order, and ticks the child.
+    Passive,
+    /// The same, but it may also be running between two runs of its child.
+    Looping,
+    /// Anything else.
+    Busy,
+}
+
 /// The logic of one node of a plan. No method is called with an empty mask.
 pub trait Behavior: Send + Sync {
     /// Ticks `lanes`, and begins on those of `starting`. A node that leaves a lane running sees to
@@ -29,6 +43,10 @@ pub trait Behavior: Send + Sync {
     /// [`tick`](Self::tick) and its bookkeeping, compiled as one function. No node overrides this.
     fn enter<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) -> Outcome {
         run.tick_as(self, node, lanes)
+    }
+
+    fn course(&self) -> Course {
+        Course::Busy
     }
 
     /// Undoes what the node has going on.

@@ -6,9 +6,10 @@ use spinney_lang::ir::{self, Arg, EventId, NodeId, Scope, TaskId, VarId};
 
 use super::layout::{Field, Layout, MaskSlot, Slot, StateSite, TimeSlot, ValueSlot};
 use super::watches::Watches;
-use super::{Node, Place, Plan, Variable, Watch, WatchSlots};
+use super::{Node, Place, Plan, Variable, Watch, WatchSlots, shortcut};
 use crate::batch::Declaration;
 use crate::expr::{Arguments, Expr};
+use crate::nodes::Course;
 use crate::state::events::EventSlots;
 use crate::state::mask::Mask;
 use crate::task::erased::Keeper;
@@ -67,14 +68,14 @@ impl Plan {
                 children: first_child..order.len() as u32,
                 watches: watches.exposed[id].clone(),
                 observed: watches.observed[id] && !watches.exposed[id].is_empty(),
-
-                guards_itself: watches.guards_itself(source, id),
+                is_passive: matches!(behavior.course(), Course::Passive | Course::Looping),
                 behavior,
             });
         }
 
         let Builder { mut layout, vars, events, registers, .. } = builder;
         layout.fields.sort_by_key(|field| (field.node, field.name));
+        let guards_itself = |node: &Node| watches.guards_itself(source, node.id);
         let watches = (0..).zip(&watches.nodes).map(|(watch, &id)| Watch {
             slots: WatchSlots::of(nodes.len(), watch),
             position: positions[id],
@@ -82,8 +83,9 @@ impl Plan {
         });
         let watches = watches.collect();
         let is_shared = |&var: &VarId| matches!(vars[var].place, Place::Shared(_));
-        Self {
+        let mut plan = Self {
             tree: tree.clone(),
+            shortcut: Box::default(),
             nodes: nodes.into(),
             watches,
             positions: positions.into(),
@@ -94,7 +96,9 @@ impl Plan {
             events,
             keys,
             registers,
-        }
+        };
+        plan.shortcut = shortcut::lay_out(&plan, &guards_itself);
+        plan
     }
 }
 

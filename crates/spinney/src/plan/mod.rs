@@ -2,6 +2,7 @@
 
 pub mod builder;
 pub mod layout;
+pub mod shortcut;
 pub mod watches;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use spinney_lang::ir::{NodeId, TaskId, VarId};
 
 use self::layout::{Layout, MaskSlot, ValueSlot};
+use self::shortcut::Stop;
 use crate::batch::Declaration;
 use crate::nodes::Behavior;
 use crate::state::events::EventSlots;
@@ -24,6 +26,7 @@ pub struct Plan {
     /// Where each [`NodeId`] is in `nodes`.
     positions: Box<[u32]>,
     watches: Box<[Watch]>,
+    pub shortcut: Box<[Stop]>,
     pub layout: Layout,
     pub vars: Vec<Variable>,
     /// The shared variables, in the order of the crowd's values.
@@ -45,8 +48,8 @@ pub struct Node {
     pub watches: Range<u32>,
     /// Whether its parent observes those.
     pub observed: bool,
-    /// Whether each tick on which it goes on running begins with a look at the first of those.
-    pub guards_itself: bool,
+    /// Whether the shortcut leads through it, rather than to it.
+    pub is_passive: bool,
 }
 
 pub struct Watch {
@@ -121,14 +124,13 @@ impl Plan {
     }
 
     #[inline]
-    pub fn has_watches(&self) -> bool {
-        !self.watches.is_empty()
+    pub fn watch_count(&self) -> usize {
+        self.watches.len()
     }
 
-    /// The watches at and beneath a node that an ancestor observes.
     #[inline]
-    pub fn watches_of(&self, node: &Node) -> &[Watch] {
-        &self.watches[node.watches.start as usize..node.watches.end as usize]
+    pub fn watch(&self, index: u32) -> &Watch {
+        &self.watches[index as usize]
     }
 
     /// The node that leaves a watch.
@@ -139,13 +141,6 @@ impl Plan {
 
     pub fn watches(&self) -> impl Iterator<Item = (&Node, WatchSlots)> {
         self.watches.iter().map(|watch| (self.watcher(watch), watch.slots))
-    }
-
-    /// Where the masks of a range of watches are.
-    #[inline]
-    pub fn watch_masks(&self, watches: &Range<u32>) -> Range<usize> {
-        let first = |watch| WatchSlots::of(self.nodes.len(), watch).success.index();
-        first(watches.start)..first(watches.end)
     }
 
     pub fn initial_shared(&self) -> Vec<Value> {

@@ -83,7 +83,8 @@ impl Migration {
             }
             let mut ancestors = std::iter::successors(Some(node.id), |&id| old_nodes[id].parent);
             let survivor = ancestors.find_map(|id| self.nodes[id]).unwrap_or_default();
-            if let Some(watch) = self.new.watches_of(self.new.node(survivor)).first() {
+            if let Some(watch) = self.new.node(survivor).watches.clone().next() {
+                let watch = self.new.watch(watch);
                 doubts.extend([slots.success, slots.failure].map(|held| (held, watch.slots)));
             }
         }

@@ -29,7 +29,7 @@ impl Worker {
     ) {
         // A start can put watches in view that only a further tick looks at. That tick, when
         // nothing starts, is where the lane learns what it may sleep until.
-        let wakes_when_stirred = if setting.plan.has_watches() { Mask::MAX } else { 0 };
+        let wakes_when_stirred = if setting.plan.watch_count() > 0 { Mask::MAX } else { 0 };
         let dt = seconds(step.dt);
         for block in blocks {
             let lanes = &mut block.lanes;
@@ -65,7 +65,7 @@ impl Run<'_> {
         for event in &plan.events {
             event.deliver(self.masks, &mut self.frame, lanes);
         }
-        let outcome = self.tick(plan.root(), lanes);
+        let outcome = self.tick_tree(lanes);
         for event in &plan.events {
             self.frame.lanes.awake |= event.retire(self.masks, lanes);
         }

@@ -2,14 +2,16 @@
 
 mod block_tick;
 mod retry;
+mod shortcut;
 mod watch;
 
 pub use self::block_tick::Step;
 use self::retry::{Retry, Undo};
+use self::shortcut::HeadStart;
 pub use self::watch::Changes;
-use self::watch::Glance;
+
 use crate::Value;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::{Cause, Happening};
 use crate::plan::layout::MaskSlot;
 use crate::plan::{Node, Plan};
@@ -35,6 +37,8 @@ pub struct Scratch {
     /// One lane's children, each with the key that it is sorted by.
     pub sorting: Vec<(f32, i32)>,
     undo: Vec<Undo>,
+    /// For each watch, what the shortcut found and the walk has yet to act on.
+    changes: Vec<Changes>,
 }
 
 impl Worker {
@@ -43,6 +47,8 @@ impl Worker {
         self.fit_registers(plan.registers, width);
         let answers = plan.tasks.iter().map(|task| task.answers.len()).max().unwrap_or(0);
         self.scratch.answers.fit(answers, width);
+        self.scratch.changes.clear();
+        self.scratch.changes.resize(plan.watch_count(), Changes::default());
         self.effects.fit(plan);
     }
 
@@ -71,7 +77,7 @@ pub struct Run<'a> {
     /// The lanes that were stirred before this tick began.
     stale: Mask,
     retry: Retry<'a>,
-    glance: Glance,
+    head_start: HeadStart,
 }
 
 impl<'a> Run<'a> {
@@ -96,7 +102,7 @@ impl<'a> Run<'a> {
             width,
             stale,
             retry,
-            glance: Glance::default(),
+            head_start: HeadStart::default(),
         }
     }
 
@@ -135,7 +141,11 @@ impl<'a> Run<'a> {
     /// Ticks a node, which starts it on the lanes where it is not running.
     #[inline(always)]
     pub fn tick(&mut self, node: &'a Node, lanes: Mask) -> Outcome {
-        if lanes == 0 { Outcome::RUNNING } else { node.behavior.enter(self, node, lanes) }
+        match lanes {
+            0 => Outcome::RUNNING,
+            _ if lanes & self.head_start.ended.ended() != 0 => self.catch_up(node, lanes),
+            _ => node.behavior.enter(self, node, lanes),
+        }
     }
 
     /// What every node's tick has around it: the bookkeeping of its starts and ends.
@@ -146,16 +156,47 @@ impl<'a> Run<'a> {
         node: &'a Node,
         lanes: Mask,
     ) -> Outcome {
-        let mut starting = lanes & !self.get(node.running);
-        if starting | lanes & self.afresh.lanes != 0 {
-            starting = self.start(node, lanes, starting, behavior.acts());
+        // What ends at once is never running, and a condition writes over its own watch.
+        let lasts = behavior.course() != Course::Instant;
+        let mut starting = if lasts { lanes & !self.get(node.running) } else { lanes };
+        if starting != 0 {
+            if behavior.acts() && starting & self.retry.lanes != 0 {
+                self.displace(starting);
+            }
+            self.frame.report(starting, |_, _| Happening::Started(node.id));
+        }
+        if lasts && starting != 0 {
+            self.clear_watches(node, starting);
+        }
+        self.frame.lanes.stirred |= starting;
+        if lasts {
+            starting |= self.begin_afresh(node, lanes);
         }
         let outcome = behavior.tick(self, node, lanes, starting);
-        self.assign(node.running, lanes, !outcome.ended());
+        self.settle(node, if lasts { lanes } else { 0 }, outcome);
+        outcome
+    }
+
+    /// Gives those of `lanes` on which a running node begins again, after a load or a reload.
+    #[inline(always)]
+    fn begin_afresh(&mut self, node: &Node, lanes: Mask) -> Mask {
+        if lanes & self.afresh.lanes == 0 {
+            return 0;
+        }
+        let beginning = self.afresh.take(node.id, lanes);
+        self.clear_watches(node, beginning);
+        self.frame.lanes.stirred |= beginning;
+        beginning
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, node: &Node, lanes: Mask, outcome: Outcome) {
+        if lanes != 0 {
+            self.assign(node.running, lanes, !outcome.ended());
+        }
         if outcome.ended() & self.frame.lanes.observed != 0 {
             self.report_ends(node, outcome);
         }
-        outcome
     }
 
     #[cold]
@@ -168,21 +209,6 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn tick_child(&mut self, node: &Node, lanes: Mask) -> Outcome {
         self.tick(self.plan().child(node), lanes)
-    }
-
-    /// Gives the lanes on which the node begins: `starting`, and those where it begins afresh.
-    #[inline(always)]
-    fn start(&mut self, node: &Node, lanes: Mask, mut starting: Mask, acts: bool) -> Mask {
-        if acts && starting & self.retry.lanes != 0 {
-            self.displace(starting);
-        }
-        self.frame.report(starting, |_, _| Happening::Started(node.id));
-        if lanes & self.afresh.lanes != 0 {
-            starting |= self.afresh.take(node.id, lanes);
-        }
-        self.clear_watches(node, starting);
-        self.frame.lanes.stirred |= starting;
-        starting
     }
 
     /// Aborts a node on those of `lanes` where it is running.

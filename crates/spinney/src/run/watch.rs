@@ -3,7 +3,7 @@
 use super::Run;
 use crate::expr::Args;
 use crate::observe::{Change, Happening};
-use crate::plan::layout::MaskSlot;
+
 use crate::plan::{Node, Probe, Watch, WatchSlots};
 use crate::state::mask::{Mask, has};
 use crate::task::erased::Call;
@@ -17,19 +17,28 @@ pub struct Changes {
     pub other_entity: Mask,
 }
 
-/// The latest look at a watch.
-#[derive(Default)]
-pub struct Glance {
-    at: MaskSlot,
-    /// The lanes that were looked at ahead of their own composite.
-    lanes: Mask,
-    found: Changes,
-}
-
 impl Changes {
     #[inline]
     pub fn flipped(flipped: Mask) -> Self {
         Self { flipped, other_entity: 0 }
+    }
+
+    #[inline]
+    pub fn any(self) -> Mask {
+        self.flipped | self.other_entity
+    }
+
+    #[inline]
+    pub fn on(self, lanes: Mask) -> Self {
+        Self { flipped: self.flipped & lanes, other_entity: self.other_entity & lanes }
+    }
+}
+
+impl std::ops::BitOrAssign for Changes {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        self.flipped |= other.flipped;
+        self.other_entity |= other.other_entity;
     }
 }
 
@@ -45,9 +54,10 @@ impl Run<'_> {
 
     #[inline]
     pub fn clear_watches(&mut self, node: &Node, lanes: Mask) {
-        if !node.watches.is_empty() {
-            let masks = self.plan().watch_masks(&node.watches);
-            self.masks[masks].iter_mut().for_each(|mask| *mask &= !lanes);
+        for watch in node.watches.clone() {
+            let WatchSlots { success, failure } = self.plan().watch(watch).slots;
+            self.clear(success, lanes);
+            self.clear(failure, lanes);
         }
     }
 
@@ -58,49 +68,51 @@ impl Run<'_> {
     }
 
     /// The lanes where a watch that `composite` observes for `child` has changed.
-    ///
-    /// `child` is about to be ticked on `running`. If the first thing that it does is to look at
-    /// one of the same watches, one call of the condition serves both.
     #[inline(always)]
-    pub fn look(&mut self, composite: &Node, child: &Node, lanes: Mask, running: Mask) -> Mask {
-        let mut ahead = if child.guards_itself { running } else { 0 };
+    pub fn look(&mut self, composite: &Node, child: &Node, lanes: Mask) -> Mask {
         let mut changed = 0;
-        for watch in self.plan().watches_of(child) {
-            let (success, failure) = (self.get(watch.slots.success), self.get(watch.slots.failure));
-            let held = (success | failure) & lanes & !changed;
-            let also = std::mem::take(&mut ahead);
-            if held == 0 {
-                continue;
+        for watch in child.watches.clone() {
+            let mut changes = self.changes_ahead(watch, lanes);
+            let unknown = lanes & !(changed | changes.any() | self.head_start.looked);
+            if unknown != 0 {
+                changes |= self.look_now(watch, unknown);
             }
-            if self.glance.at != watch.slots.success || held & !self.glance.lanes != 0 {
-                let found = self.look_at(watch, held | also, success);
-                self.glance = Glance { at: watch.slots.success, lanes: also, found };
+            if changes.any() & self.frame.lanes.observed != 0 {
+                self.report_change(composite, child, self.plan().watch(watch), changes);
             }
-            let Changes { flipped, other_entity } = self.glance.found;
-            let changed_here = held & (flipped | other_entity | success & failure);
-            if changed_here & self.frame.lanes.observed != 0 {
-                self.report_change(composite, child, watch, changed_here);
-            }
-            changed |= changed_here;
+            changed |= changes.any();
         }
         changed
     }
 
+    #[inline(never)]
+    fn look_now(&mut self, watch: u32, lanes: Mask) -> Changes {
+        self.look_at(self.plan().watch(watch), lanes)
+    }
+
+    /// Looks on those of `lanes` where the watch holds a result, and says nothing of the others.
     #[inline(always)]
-    fn look_at(&mut self, watch: &Watch, lanes: Mask, succeeded: Mask) -> Changes {
-        let Some(Probe { task, args }) = &watch.probe else {
-            return self.plan().watcher(watch).behavior.look(self, lanes, succeeded);
+    pub(super) fn look_at(&mut self, watch: &Watch, lanes: Mask) -> Changes {
+        let (success, failure) = (self.get(watch.slots.success), self.get(watch.slots.failure));
+        let lanes = lanes & (success | failure);
+        let found = match &watch.probe {
+            _ if lanes == 0 => return Changes::default(),
+            Some(Probe { task, args }) => {
+                self.stay_awake(lanes);
+                let call = Call { task: *task, lanes, args: Args::constant(args) };
+                let holds = self.host.look(&self.frame, &call, &mut self.scratch.answers);
+                Changes::flipped(holds ^ success)
+            }
+            None => self.plan().watcher(watch).behavior.look(self, lanes, success),
         };
-        self.stay_awake(lanes);
-        let call = Call { task: *task, lanes, args: Args::constant(args) };
-        Changes::flipped(self.host.look(&self.frame, &call, &mut self.scratch.answers) ^ succeeded)
+        Changes { flipped: found.flipped | success & failure, ..found }.on(lanes)
     }
 
     #[cold]
-    fn report_change(&mut self, composite: &Node, child: &Node, watch: &Watch, lanes: Mask) {
+    fn report_change(&mut self, composite: &Node, child: &Node, watch: &Watch, changes: Changes) {
         let (success, failure) = (self.get(watch.slots.success), self.get(watch.slots.failure));
-        let (node, other_entity) = (self.plan().watcher(watch).id, self.glance.found.other_entity);
-        self.frame.report(lanes, |_, lane| {
+        let (node, other_entity) = (self.plan().watcher(watch).id, changes.other_entity);
+        self.frame.report(changes.any(), |_, lane| {
             let change = match lane {
                 _ if has(success & failure, lane) => Change::Edited,
                 _ if has(other_entity, lane) => Change::OtherEntity,

@@ -1,20 +1,26 @@
 //! When to wake each sleeping lane.
 
-use super::mask::{LANES, Mask, each, filter_column};
+use super::mask::{LANES, Mask, filter_column};
 use crate::time::Nanos;
 
-/// A moment on the crowd's clock, rounded to an `f32` and kept as its bits, which sort the same way.
-/// A column of these is half the size, and is scanned four at a time on any x86-64.
+/// A moment on the crowd's clock. A column of these is half the size of exact ones, and is scanned
+/// four at a time on any x86-64.
 ///
 /// Rounding keeps the order, so an alarm is never late. After a day it can be 8 ms early, which
 /// costs a tick of a lane that could have slept, and changes nothing.
-type Rounded = i32;
+type Rounded = f32;
 
-const NEVER: Rounded = Rounded::MAX;
+const NEVER: Rounded = Rounded::INFINITY;
 
 #[inline]
 fn round(time: Nanos) -> Rounded {
-    (time as f32).to_bits().cast_signed()
+    time as Rounded
+}
+
+/// Unlike `f32::min`, this is one instruction, as it need not mind NaN.
+#[inline]
+fn earlier(a: Rounded, b: Rounded) -> Rounded {
+    if a < b { a } else { b }
 }
 
 #[repr(C)]
@@ -39,8 +45,8 @@ impl Alarms {
     /// Wakes the lane no later than `at`. An alarm that is no longer needed is left to ring.
     #[inline]
     pub fn set(&mut self, lane: usize, at: Nanos) {
-        self.times[lane] = self.times[lane].min(round(at));
-        self.earliest = self.earliest.min(round(at));
+        self.times[lane] = earlier(self.times[lane], round(at));
+        self.earliest = earlier(self.earliest, round(at));
     }
 
     /// Gives the lanes that are due, and clears their alarms.
@@ -52,9 +58,17 @@ impl Alarms {
     fn take_due(&mut self, now: Rounded) -> Mask {
         let all = Mask::MAX.unbounded_shr((LANES - self.times.len()) as u32);
         let due = filter_column(&self.times, all, |time| time <= now);
-        let later = |&time: &Rounded| if time <= now { NEVER } else { time };
-        self.earliest = self.times.iter().map(later).fold(NEVER, Rounded::min);
-        each(due).for_each(|lane| self.times[lane] = NEVER);
+        let mut earliest = [NEVER; 8];
+        let (rows, rest) = self.times.as_chunks_mut::<8>();
+        let mut scan = |row: &mut [Rounded]| {
+            for (time, earliest) in row.iter_mut().zip(&mut earliest) {
+                *time = if *time <= now { NEVER } else { *time };
+                *earliest = earlier(*time, *earliest);
+            }
+        };
+        rows.iter_mut().for_each(|row| scan(row));
+        scan(rest);
+        self.earliest = earliest.into_iter().fold(NEVER, earlier);
         due
     }
 }

@@ -70,10 +70,12 @@ impl Columns {
     }
 
     /// The whole column of an `int` or a `float`.
-    #[inline]
+    #[inline(always)]
     pub fn words(&self, slot: ValueSlot) -> Option<&[u32]> {
-        matches!(slot.ty, Type::Int | Type::Float)
-            .then(|| &self.words[self.at(slot.column, 0)..][..self.width])
+        match slot.ty {
+            Type::Int | Type::Float => Some(&self.words[self.at(slot.column, 0)..][..self.width]),
+            _ => None,
+        }
     }
 
     #[inline]

@@ -43,10 +43,21 @@ pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
 /// whole column has no loop whose length must be predicted, and the compiler vectorizes it.
 #[inline(always)]
 pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
-    let Ok(column) = <&[T; LANES]>::try_from(column) else {
-        return filter(lanes, |lane| test(column[lane]));
-    };
-    lanes & pack(std::array::from_fn(|lane| test(column[lane])))
+    match column.as_chunks() {
+        ([low, high], _) if lanes & lanes.wrapping_sub(1) != 0 => {
+            lanes & (filter_half(low, &test) | filter_half(high, &test) << 32)
+        }
+        _ => filter(lanes, |lane| test(column[lane])),
+    }
+}
+
+#[inline(always)]
+fn filter_half<T: Copy>(cells: &[T; 32], test: impl Fn(T) -> bool) -> Mask {
+    let mut found = 0;
+    for (lane, &cell) in cells.iter().enumerate() {
+        found |= u32::from(test(cell)).wrapping_neg() & 1 << lane;
+    }
+    found.into()
 }
 
 #[inline(always)]

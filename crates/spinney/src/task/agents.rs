@@ -68,9 +68,11 @@ impl<T> Agents<T> {
     #[inline(always)]
     pub fn filter<'a>(&'a self, lanes: Mask, mut test: impl FnMut(usize, &'a T) -> bool) -> Mask {
         if lanes & self.present != Mask::MAX {
-            return self
-                .among(lanes)
-                .fold(0, |found, (lane, it)| found | Mask::from(test(lane, it)) << lane);
+            let mut found = 0;
+            for (lane, agent) in self.among(lanes) {
+                found |= Mask::from(test(lane, agent)) << lane;
+            }
+            return found;
         }
         // A tree's first condition is asked of everyone, and a loop of fixed length is unrolled.
         let cells = &self.cells[..LANES];

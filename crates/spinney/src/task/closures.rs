@@ -174,6 +174,7 @@ fn check_look(shapes: &[Shape], answers: &[Type], declared: &Declaration) -> Res
 }
 
 impl<G: Game, P: 'static, F: ConditionFn<G, P>> BatchLook<G> for Condition<F, P> {
+    #[inline(always)]
     fn look(&self, batch: &mut LookBatch<G>) {
         let holds = batch.call.args.specialize(
             F::SHAPES.len(),
@@ -202,6 +203,7 @@ impl<G: Game, P: 'static, F: ConditionFn<G, P>> BatchLook<G> for Condition<F, P>
 }
 
 impl<G: Game, P: 'static, F: QueryFn<G, P>> BatchLook<G> for Query<F, P> {
+    #[inline(always)]
     fn look(&self, batch: &mut LookBatch<G>) {
         let args = batch.call.args;
         for (member, cx) in batch.contexts() {

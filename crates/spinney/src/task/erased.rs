@@ -20,7 +20,7 @@ pub trait Host {
         &mut self,
         frame: &mut Frame,
         call: &ActionCall,
-        state: Option<&mut dyn StateColumn>,
+        state: Option<&mut Box<dyn StateColumn>>,
     ) -> Outcome;
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]);

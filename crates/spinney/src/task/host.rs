@@ -16,8 +16,8 @@ pub type Logger<G> = dyn Fn(&Look<'_, '_, G>, &[Value]) + Send + Sync;
 
 /// One of the game's tasks.
 pub enum Task<G: Game> {
-    Condition(Arc<dyn BatchLook<G>>),
-    Query(Arc<dyn BatchLook<G>>),
+    Condition(Arc<dyn AnyLook<G>>),
+    Query(Arc<dyn AnyLook<G>>),
     Action(Arc<dyn AnyAction<G>>),
 }
 
@@ -31,32 +31,79 @@ impl<G: Game> Clone for Task<G> {
     }
 }
 
+// A batch is put together on the task's side of the dynamic call, where the compiler can keep its
+// parts in registers.
+
+/// Any [`BatchLook`].
+pub trait AnyLook<G: Game>: BatchLook<G> {
+    fn call(
+        &self,
+        agents: &Agents<G::Agent>,
+        world: &G::World<'_>,
+        frame: &Frame,
+        call: &Call,
+        answers: &mut Answers,
+    ) -> Mask;
+}
+
+impl<G: Game, L: BatchLook<G>> AnyLook<G> for L {
+    fn call(
+        &self,
+        agents: &Agents<G::Agent>,
+        world: &G::World<'_>,
+        frame: &Frame,
+        call: &Call,
+        answers: &mut Answers,
+    ) -> Mask {
+        let mut batch = LookBatch { agents, world, frame, call, answers, holds: 0 };
+        self.look(&mut batch);
+        batch.holds
+    }
+}
+
 /// A [`BatchAction`] with any type of state.
 pub trait AnyAction<G: Game>: Keeper {
-    fn call(&self, batch: &mut ActBatch<G>, column: Option<&mut dyn StateColumn>);
+    fn call(
+        &self,
+        agents: &mut Agents<G::Agent>,
+        world: &mut G::World<'_>,
+        frame: &mut Frame,
+        call: &ActionCall,
+        column: Option<&mut Box<dyn StateColumn>>,
+    ) -> Outcome;
     fn accepts(&self, declared: &Declaration) -> Result<(), String>;
 }
 
 pub struct Erased<G, A>(pub A, pub PhantomData<fn(G)>);
 
 impl<G: Game, A: BatchAction<G>> AnyAction<G> for Erased<G, A> {
-    fn call(&self, batch: &mut ActBatch<G>, column: Option<&mut dyn StateColumn>) {
+    fn call(
+        &self,
+        agents: &mut Agents<G::Agent>,
+        world: &mut G::World<'_>,
+        frame: &mut Frame,
+        call: &ActionCall,
+        column: Option<&mut Box<dyn StateColumn>>,
+    ) -> Outcome {
+        let mut batch =
+            ActBatch { agents, world, frame: frame.reborrow(), call, outcome: Outcome::RUNNING };
         // A state of no size has no column, and making one here costs nothing.
         let mut sizeless = States(Vec::new());
         let states = match column {
-            Some(column) => States::downcast(column),
-            None => {
+            Some(column) if size_of::<A::State>() > 0 => States::downcast(column.as_mut()),
+            _ => {
                 sizeless.0.resize_with(LANES, A::State::default);
                 &mut sizeless
             }
         };
-        match batch.call.ending {
-            None => self.0.update(batch, states),
+        match call.ending {
+            None => self.0.update(&mut batch, states),
             Some(ending) => {
-                self.0.end(batch, states, ending);
-                states.reset(batch.call.call.lanes);
+                self.0.end(&mut batch, states, ending);
+                states.reset(call.call.lanes);
             }
         }
+        batch.outcome
     }
 
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
@@ -120,29 +167,20 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
             return 0;
         };
         let agents = &self.agents[frame.lanes.index - self.first_block];
-        let mut batch = LookBatch { agents, world: self.world, frame, call, answers, holds: 0 };
-        task.look(&mut batch);
-        batch.holds
+        task.call(agents, self.world, frame, call, answers)
     }
 
     fn act(
         &mut self,
         frame: &mut Frame,
         call: &ActionCall,
-        state: Option<&mut dyn StateColumn>,
+        state: Option<&mut Box<dyn StateColumn>>,
     ) -> Outcome {
         let Some(Task::Action(task)) = &self.tasks[call.call.task] else {
             return Outcome::failure(call.call.lanes);
         };
-        let mut batch = ActBatch {
-            agents: &mut self.agents[frame.lanes.index - self.first_block],
-            world: self.world,
-            frame: frame.reborrow(),
-            call,
-            outcome: Outcome::RUNNING,
-        };
-        task.call(&mut batch, state);
-        batch.outcome
+        let agents = &mut self.agents[frame.lanes.index - self.first_block];
+        task.call(agents, self.world, frame, call, state)
     }
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {

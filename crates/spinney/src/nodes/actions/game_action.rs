@@ -51,7 +51,7 @@ impl GameAction {
         let args = self.arguments.values(&run.scratch.registers, 0, run.width);
         let call = Call { task: self.task, lanes, args };
         let call = ActionCall { call, node: node.id, outs: &self.outs, starting, ending };
-        run.host.act(&mut run.frame, &call, self.state.map(|site| run.states[site].as_mut()))
+        run.host.act(&mut run.frame, &call, self.state.map(|site| &mut run.states[site]))
     }
 
     #[inline(never)]

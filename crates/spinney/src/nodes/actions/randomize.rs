@@ -4,7 +4,7 @@ use spinney_lang::ir::VarId;
 
 use crate::Value;
 use crate::expr::Arguments;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::Writer;
 use crate::plan::Node;
 use crate::plan::builder::Builder;
@@ -39,5 +39,9 @@ impl Behavior for Randomize {
 
     fn acts(&self) -> bool {
         true
+    }
+
+    fn course(&self) -> Course {
+        Course::Instant
     }
 }

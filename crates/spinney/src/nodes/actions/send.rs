@@ -3,7 +3,7 @@
 use spinney_lang::ir::EventId;
 
 use crate::expr::Arguments;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::plan::Node;
 use crate::plan::builder::Builder;
 use crate::run::Run;
@@ -37,5 +37,9 @@ impl Behavior for SendEvent {
 
     fn acts(&self) -> bool {
         true
+    }
+
+    fn course(&self) -> Course {
+        Course::Instant
     }
 }

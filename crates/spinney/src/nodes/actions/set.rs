@@ -3,7 +3,7 @@
 use spinney_lang::ir::VarId;
 
 use crate::expr::Arguments;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::Writer;
 use crate::plan::Node;
 use crate::plan::builder::Builder;
@@ -49,6 +49,10 @@ impl Behavior for Set {
     fn acts(&self) -> bool {
         true
     }
+
+    fn course(&self) -> Course {
+        Course::Instant
+    }
 }
 
 impl Behavior for Reset {
@@ -59,5 +63,9 @@ impl Behavior for Reset {
 
     fn acts(&self) -> bool {
         true
+    }
+
+    fn course(&self) -> Course {
+        Course::Instant
     }
 }

@@ -4,7 +4,7 @@ use spinney_lang::catalogue::Builtin;
 use spinney_lang::ir::NodeKind;
 
 use super::ranking::Ranking;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::Cause;
 use crate::plan::Node;
 use crate::plan::builder::Builder;
@@ -91,7 +91,7 @@ impl<const SELECTS: bool> Ordered<SELECTS> {
         let observing = walk.waiting & group;
         let changed = match observing {
             _ if self.is_reactive() => observing,
-            1.. if child.observed => run.look(node, child, observing, running),
+            1.. if child.observed => run.look(node, child, observing),
             _ => 0,
         };
         let turn = running | walk.arriving & group;
@@ -203,5 +203,9 @@ impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
         if let Some(ranking) = &self.ranking {
             ranking.resume(run, node, placed);
         }
+    }
+
+    fn course(&self) -> Course {
+        if self.reactive || self.ranking.is_some() { Course::Busy } else { Course::Passive }
     }
 }

@@ -110,16 +110,13 @@ impl Ranking {
     }
 
     /// Takes from `rest` a group of lanes that have the same child at `place`, so that they can
-    /// tick it together.
+    /// tick it together. Groups come in the children's order: going by their lowest lanes would let
+    /// who is asleep, which a save forgets, decide the order between agents.
     pub fn next_group(&self, run: &Run, place: usize, rest: &mut Mask) -> Option<(usize, Mask)> {
-        loop {
-            let child = self.child_at(run, place, each(*rest).next()?);
-            let group = filter(*rest, |lane| self.child_at(run, place, lane) == child);
-            *rest &= !group;
-            if let Some(child) = child {
-                return Some((child, group));
-            }
-        }
+        let child = each(*rest).filter_map(|lane| self.child_at(run, place, lane)).min()?;
+        let group = filter(*rest, |lane| self.child_at(run, place, lane) == Some(child));
+        *rest &= !group;
+        Some((child, group))
     }
 }
 

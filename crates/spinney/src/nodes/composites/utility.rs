@@ -100,7 +100,7 @@ impl Behavior for Utility {
         let rivals = run.plan().children(node).iter().zip(&self.rivals);
         for (child, rival) in rivals.clone() {
             run.clear(rival.out, starting);
-            let back_in = run.look(node, child, lanes & run.get(rival.out), 0);
+            let back_in = run.look(node, child, lanes & run.get(rival.out));
             run.clear(rival.out, back_in);
         }
         self.ranking.rank(run, node, lanes);

@@ -1,7 +1,7 @@
 //! `if`: a condition that is an expression.
 
 use crate::expr::Expr;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::plan::builder::Builder;
 use crate::plan::{Node, WatchSlots};
 use crate::run::{Changes, Run};
@@ -34,5 +34,9 @@ impl Behavior for If {
             lanes = run.stirred(lanes);
         }
         Changes::flipped((run.test(&self.expr, lanes) ^ succeeded) & lanes)
+    }
+
+    fn course(&self) -> Course {
+        Course::Instant
     }
 }

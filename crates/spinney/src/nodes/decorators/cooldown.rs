@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::Type;
 use crate::expr::{Arguments, Expr};
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::{Cause, Happening};
 use crate::plan::builder::{Builder, Life};
 use crate::plan::layout::{MaskSlot, TimeSlot, ValueSlot};
@@ -71,5 +71,9 @@ impl Behavior for Cooldown {
 
     fn look(&self, run: &mut Run, lanes: Mask, _: Mask) -> Changes {
         Changes::flipped(run.frame.await_deadline(self.ready_at, lanes))
+    }
+
+    fn course(&self) -> Course {
+        Course::Passive
     }
 }

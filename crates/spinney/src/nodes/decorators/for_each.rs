@@ -4,7 +4,7 @@ use spinney_lang::ir::{Arg, VarId};
 
 use super::passes::run_passes;
 use crate::expr::Arguments;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::plan::Node;
 use crate::plan::builder::{Builder, Life};
 use crate::plan::layout::ValueSlot;
@@ -66,5 +66,9 @@ impl Behavior for ForEach {
         let mut outcome = run_passes(run, node, lanes & !empty, begin, judge);
         outcome.succeeded |= empty;
         outcome
+    }
+
+    fn course(&self) -> Course {
+        Course::Looping
     }
 }

@@ -1,7 +1,7 @@
 //! `limit`: refuses once its child has succeeded often enough.
 
 use crate::expr::Arguments;
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::observe::Happening;
 use crate::plan::Node;
 use crate::plan::builder::{Builder, Life};
@@ -35,5 +35,9 @@ impl Behavior for Limit {
         }
         outcome.failed |= refused;
         outcome
+    }
+
+    fn course(&self) -> Course {
+        Course::Passive
     }
 }

@@ -1,6 +1,6 @@
 //! Decorators that only change their child's result.
 
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::plan::Node;
 use crate::run::Run;
 use crate::state::mask::{Mask, Outcome};
@@ -27,5 +27,9 @@ impl<F: Fn(Outcome) -> Outcome + Send + Sync> Behavior for Recast<F> {
     #[inline(always)]
     fn tick(&self, run: &mut Run, node: &Node, lanes: Mask, _: Mask) -> Outcome {
         self.0(run.tick_child(node, lanes))
+    }
+
+    fn course(&self) -> Course {
+        Course::Passive
     }
 }

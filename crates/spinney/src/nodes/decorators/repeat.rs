@@ -2,7 +2,7 @@
 
 use super::passes::run_passes;
 use crate::expr::{Arguments, Expr};
-use crate::nodes::Behavior;
+use crate::nodes::{Behavior, Course};
 use crate::plan::Node;
 use crate::plan::builder::{Builder, Life};
 use crate::plan::layout::{MaskSlot, ValueSlot};
@@ -93,5 +93,9 @@ impl Behavior for Repeat {
         let judge = |run: &mut Run, pass| self.judge(run, pass);
         outcome |= run_passes(run, node, lanes & !outcome.ended(), |_, _| {}, judge);
         outcome
+    }
+
+    fn course(&self) -> Course {
+        Course::Looping
     }
 }
