@@ -86,3 +86,15 @@ pub mod batch {
     pub use crate::task::declaration::{Declaration, Parameter, TaskKind};
     pub use crate::task::members::{Member, Members};
 }
+
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/rust.md")]
+    struct Rust;
+    #[doc = include_str!("../../../docs/saves.md")]
+    struct Saves;
+    #[doc = include_str!("../../../docs/hot-reload.md")]
+    struct HotReload;
+}
