@@ -1,0 +1,205 @@
+//! Laying out the engine's batches as blocks, and reading the answers back.
+
+use std::ffi::c_void;
+use std::{ptr, slice};
+
+use spinney::batch::{ActBatch, BatchAction, BatchLook, Declaration, LookBatch, Member, States};
+use spinney::{Status, Type, Value};
+
+use crate::block::{
+    Batch, SPINNEY_FAILURE, SPINNEY_RUNNING, SPINNEY_SUCCESS, Visit, spinney_block,
+};
+use crate::crowd::{C, World};
+use crate::one_agent;
+use crate::pointer::{Column, MOST_AGENTS, column};
+use crate::state::spinney_state;
+use crate::task::Registered;
+use crate::value::spinney_value;
+
+/// A batch's agents, side by side.
+pub struct Roll {
+    count: usize,
+    members: Column<Member>,
+    data: Column<*mut c_void>,
+}
+
+impl Roll {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { count: 0, members: column(), data: column() }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, agents: impl Iterator<Item = (Member, *mut c_void)>) {
+        let mut count = 0;
+        for (member, data) in agents {
+            self.members[count].write(member);
+            self.data[count].write(data);
+            count += 1;
+        }
+        self.count = count;
+    }
+
+    #[inline]
+    pub fn members(&self) -> &[Member] {
+        // SAFETY: `fill` wrote that many.
+        unsafe { slice::from_raw_parts(self.members.as_ptr().cast(), self.count) }
+    }
+
+    /// A block with nowhere to answer. `arg` gives a member's parameter, by its place among all.
+    #[inline]
+    pub fn block(
+        &self,
+        task: &Registered,
+        world: World,
+        arg: impl Fn(Member, usize) -> Value,
+    ) -> spinney_block {
+        let mut arena = world.desk.arena.borrow_mut();
+        arena.reset();
+        let (arg_count, members) = (task.signature.params.len(), self.members());
+        let lend = |at| spinney_value::lend(&arg(members[at / arg_count], at % arg_count), &arena);
+        let args = match arg_count {
+            0 => ptr::null(),
+            _ => arena.alloc_slice_fill_with(self.count * arg_count, lend).as_ptr(),
+        };
+        spinney_block {
+            count: self.count,
+            data: self.data.as_ptr().cast(),
+            world: world.game,
+            user: task.task.user,
+            args,
+            arg_count,
+            holds: ptr::null_mut(),
+            scores: ptr::null_mut(),
+            statuses: ptr::null_mut(),
+            starting: ptr::null(),
+            states: ptr::null_mut(),
+            ending: SPINNEY_RUNNING,
+        }
+    }
+}
+
+/// Calls a task in whichever form it has.
+#[inline]
+fn call(task: &Registered, visit: Visit) {
+    let desk = visit.desk;
+    visit.during(|block| match task.task.block {
+        // SAFETY: the contract; and the block is as its documentation says.
+        Some(callback) => unsafe { callback(block) },
+        None => one_agent::run(task, block, desk),
+    });
+}
+
+/// The indexes of the flags that are set. It takes no branch on the others, which can't be predicted.
+#[inline]
+fn set_flags(flags: &[u8; MOST_AGENTS]) -> impl Iterator<Item = usize> {
+    let mut bits = 0;
+    for (eighth, bytes) in flags.as_chunks().0.iter().enumerate() {
+        let low_bits = u64::from_le_bytes(*bytes) & 0x0101_0101_0101_0101;
+        // The product has those eight bits in its top byte.
+        bits |= low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * eighth);
+    }
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(index)
+    })
+}
+
+/// A condition or a query.
+pub struct Looker(pub Registered);
+
+impl BatchLook<C> for Looker {
+    fn look(&self, batch: &mut LookBatch<C>) {
+        let (task, world, mut roll) = (&self.0, *batch.world(), Roll::empty());
+        roll.fill(batch.contexts().map(|(member, cx)| (member, *cx.agent)));
+        let params = &task.signature.params;
+        let mut block = roll.block(task, world, |member, at| match params[at] {
+            (ty, true) => ty.default_value(),
+            _ => batch.arg(member, params[..at].iter().filter(|(_, out)| !out).count()).clone(),
+        });
+        let (members, desk) = (roll.members(), world.desk);
+        match task.signature.result {
+            None => {
+                let mut holds = [0; MOST_AGENTS];
+                block.holds = holds.as_mut_ptr().cast();
+                call(task, Visit { block: &block, batch: Batch::Look(batch), members, desk });
+                let holding = set_flags(&holds).map_while(|index| members.get(index).copied());
+                batch.succeed(holding.collect::<spinney::batch::Members>());
+            }
+            Some(Type::Float) => {
+                let mut scores = [0.0; MOST_AGENTS];
+                block.scores = scores.as_mut_ptr();
+                call(task, Visit { block: &block, batch: Batch::Look(batch), members, desk });
+                for (&member, score) in members.iter().zip(scores) {
+                    batch.answer(member, 0, Value::Float(score));
+                }
+            }
+            Some(_) => {
+                call(task, Visit { block: &block, batch: Batch::Look(batch), members, desk })
+            }
+        }
+    }
+
+    fn accepts(&self, declared: &Declaration) -> Result<(), String> {
+        self.0.signature.accepts(declared)
+    }
+}
+
+/// Updates an action. `starting` and `states` have an item for each agent of `roll`.
+#[inline]
+pub fn update(
+    task: &Registered,
+    batch: &mut ActBatch<C>,
+    roll: &Roll,
+    starting: &[bool; MOST_AGENTS],
+    states: *mut spinney_state,
+) {
+    let (world, members, mut statuses) = (*batch.world(), roll.members(), [0; MOST_AGENTS]);
+    let block = spinney_block {
+        statuses: statuses.as_mut_ptr(),
+        starting: starting.as_ptr(),
+        states,
+        ..roll.block(task, world, |member, at| batch.arg(member, at).clone())
+    };
+    call(task, Visit { block: &block, batch: Batch::Act(batch), members, desk: world.desk });
+    if statuses == [SPINNEY_RUNNING; MOST_AGENTS] {
+        return;
+    }
+    for (&member, status) in members.iter().zip(statuses) {
+        match status {
+            SPINNEY_RUNNING => {}
+            SPINNEY_SUCCESS => batch.set_status(member, Status::Success),
+            SPINNEY_FAILURE => batch.set_status(member, Status::Failure),
+            _ => {
+                let name = &task.signature.name;
+                world.desk.fault(format!("action `{name}` gave the status {status}, so it failed"));
+                batch.set_status(member, Status::Failure);
+            }
+        }
+    }
+}
+
+/// An action with `SPINNEY_STATELESS`.
+pub struct Stateless(pub Registered);
+
+impl BatchAction<C> for Stateless {
+    type State = ();
+
+    fn update(&self, batch: &mut ActBatch<C>, _: &mut States<()>) {
+        let (mut roll, mut starting) = (Roll::empty(), [false; MOST_AGENTS]);
+        roll.fill(batch.members().zip(&mut starting).map(|(member, starting)| {
+            *starting = batch.is_starting(member);
+            (member, *batch.context(member).agent)
+        }));
+        update(&self.0, batch, &roll, &starting, ptr::null_mut());
+    }
+
+    fn wants_end(&self) -> bool {
+        false
+    }
+
+    fn accepts(&self, declared: &Declaration) -> Result<(), String> {
+        self.0.signature.accepts(declared)
+    }
+}

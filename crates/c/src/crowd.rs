@@ -1,0 +1,198 @@
+//! Making, ticking and reloading crowds.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::{Arc, Mutex};
+
+use bumpalo::Bump;
+use spinney::observe::ObserverId;
+use spinney::{AgentId, Crowd, Game, ReloadReport, Value};
+
+use crate::agents::spinney_agent;
+use crate::buffer::spinney_buffer;
+use crate::error::{Failure, Fallible, SPINNEY_ERROR_FAULT, entry, spinney_result};
+use crate::pointer::{borrow, claim, create, destroy, is_claimed};
+use crate::tasks::spinney_program;
+use crate::tree::spinney_tree;
+use crate::variables::Keys;
+
+/// Agents that run one program and tick together. One call at a time may use it, on any thread.
+pub struct spinney_crowd(Mutex<Held>);
+
+/// Hears that an agent has left its crowd, for whatever reason, so that `data` can be freed.
+/// `world` is null if the crowd is being freed.
+pub type spinney_left_fn =
+    Option<unsafe extern "C" fn(world: *mut c_void, agent: spinney_agent, data: *mut c_void)>;
+
+/// Any game that is written in C.
+pub struct C;
+
+impl Game for C {
+    type Agent = *mut c_void;
+    type World<'w> = World<'w>;
+}
+
+#[derive(Clone, Copy)]
+pub struct World<'w> {
+    /// What the game passed to the call.
+    pub game: *mut c_void,
+    pub desk: &'w Desk,
+}
+
+/// What a crowd's calls and callbacks work with. None of its cells is borrowed during a callback.
+pub struct Desk {
+    pub keys: Arc<Keys>,
+    /// The strings, lists and arguments that are on loan to a callback.
+    pub arena: RefCell<Bump>,
+    /// An event's fields, on their way in.
+    pub fields: RefCell<Vec<Value>>,
+    /// The engine's own queue would drop the agents' data without telling us.
+    pub despawns: RefCell<Vec<AgentId>>,
+    /// The first that we found ourselves since the last tick.
+    fault: RefCell<Option<String>>,
+}
+
+impl Desk {
+    #[cold]
+    pub fn fault(&self, message: String) {
+        self.fault.borrow_mut().get_or_insert(message);
+    }
+}
+
+pub struct Held {
+    pub crowd: Crowd<C>,
+    pub desk: Desk,
+    /// The string or list of the latest `spinney_crowd_get`.
+    pub lent: Bump,
+    pub recorder: Option<ObserverId>,
+    left: spinney_left_fn,
+}
+
+impl Held {
+    /// Makes a call that may run tasks, then despawns the agents that they asked to.
+    pub fn run<R>(
+        &mut self,
+        game: *mut c_void,
+        call: impl FnOnce(&mut Crowd<C>, &mut World) -> R,
+    ) -> R {
+        let mut world = World { game, desk: &self.desk };
+        let result = call(&mut self.crowd, &mut world);
+        let mut done = 0;
+        // A despawn's clean-up may ask for more.
+        while let Some(id) = { self.desk.despawns.borrow().get(done).copied() } {
+            if let Ok(data) = self.crowd.despawn(id, &mut world) {
+                self.tell_left(game, id, data);
+            }
+            done += 1;
+        }
+        self.desk.despawns.borrow_mut().clear();
+        result
+    }
+
+    pub fn tell_left(&self, game: *mut c_void, id: AgentId, data: *mut c_void) {
+        if let Some(left) = self.left {
+            // SAFETY: the contract.
+            unsafe { left(game, id.to_bits(), data) };
+        }
+    }
+}
+
+/// The body of a function on a crowd.
+///
+/// # Safety
+/// `crowd` is null or a live handle.
+pub unsafe fn with_crowd(
+    crowd: *const spinney_crowd,
+    body: impl FnOnce(&mut Held) -> Fallible,
+) -> spinney_result {
+    // SAFETY: as required.
+    entry(|| body(&mut *claim(&unsafe { borrow(crowd, "crowd") }?.0, "crowd")?))
+}
+
+/// # Safety
+/// `buffer` is null or a live handle.
+pub unsafe fn tell(report: &ReloadReport, buffer: *mut spinney_buffer) -> Fallible {
+    // SAFETY: as required.
+    unsafe { buffer.as_ref() }.map_or(Ok(()), |buffer| buffer.fill(report.to_string()))
+}
+
+/// Makes a crowd with no agents. Their random generators are seeded from `seed`. `left` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spinney_crowd_new(
+    program: *const spinney_program,
+    seed: u64,
+    left: spinney_left_fn,
+    out: *mut *mut spinney_crowd,
+) -> spinney_result {
+    let make = || {
+        // SAFETY: the contract.
+        let spinney_program { program, keys } = unsafe { borrow(program, "program") }?;
+        let desk = Desk {
+            keys: keys.clone(),
+            arena: RefCell::default(),
+            fields: RefCell::default(),
+            despawns: RefCell::default(),
+            fault: RefCell::default(),
+        };
+        let crowd = Crowd::with_seed(program, seed);
+        Ok(spinney_crowd(Mutex::new(Held { crowd, desk, lent: Bump::new(), recorder: None, left })))
+    };
+    // SAFETY: the contract.
+    unsafe { create(out, make) }
+}
+
+/// Frees a crowd. No action is ended and no `defer` runs; despawn the agents first for that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spinney_crowd_free(crowd: *mut spinney_crowd) -> spinney_result {
+    // SAFETY: the contract.
+    unsafe { destroy(crowd, |crowd| is_claimed(&crowd.0)) }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.crowd.iter().for_each(|(id, data)| self.tell_left(ptr::null_mut(), id, *data));
+    }
+}
+
+/// Ticks every agent whose turn it is, `dt` seconds on. Here and elsewhere, `world` is only handed
+/// to your callbacks, and may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spinney_crowd_tick(
+    crowd: *mut spinney_crowd,
+    world: *mut c_void,
+    dt: f64,
+) -> spinney_result {
+    let tick = |held: &mut Held| {
+        held.run(world, |crowd, world| crowd.tick(world, dt));
+        let engines = held.crowd.take_faults().into_iter().map(|fault| fault.to_string());
+        let mut faults: Vec<_> = held.desk.fault.take().into_iter().chain(engines).collect();
+        faults.dedup();
+        if faults.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::new(SPINNEY_ERROR_FAULT, faults.join("\n")))
+        }
+    };
+    // SAFETY: the contract.
+    unsafe { with_crowd(crowd, tick) }
+}
+
+/// Links an edited tree to the crowd's own tasks, and moves the agents to it. If it doesn't link,
+/// the crowd is as it was. `report`, unless null, is filled with a line on what was kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spinney_crowd_reload(
+    crowd: *mut spinney_crowd,
+    tree: *const spinney_tree,
+    world: *mut c_void,
+    report: *mut spinney_buffer,
+) -> spinney_result {
+    // SAFETY: the contract.
+    unsafe {
+        with_crowd(crowd, |held| {
+            // With other tasks, one action could be handed the state of another.
+            let program = held.crowd.program().tasks().link(&borrow(tree, "tree")?.0)?;
+            tell(&held.run(world, |crowd, world| crowd.reload(&program, world))?, report)
+        })
+    }
+}
