@@ -203,6 +203,13 @@ impl<'a, 'w, G: Game> ActBatch<'a, 'w, G> {
         }
     }
 
+    /// Like [`context`](Self::context), for only looking.
+    #[inline]
+    pub fn look(&self, member: Member) -> Look<'_, 'w, G> {
+        let agent = self.agents.get(member.0).expect(FOREIGN_MEMBER);
+        Look { agent, world: self.world, frame: &self.frame, lane: member.0 }
+    }
+
     /// The argument for the parameter at `index`; for an `out` parameter, its variable's value when
     /// this call began. Panics if there are fewer parameters.
     #[inline]
