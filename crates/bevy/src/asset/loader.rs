@@ -11,11 +11,11 @@ use bevy_reflect::TypePath;
 use spinney::{LoadError, Tree};
 
 use super::BehaviorTree;
-use super::retry::Failures;
+use super::imports::Loads;
 
-/// Holds a place for failures if the asset server watches for changes.
+/// Holds where to report its loads, if this crate watches their imports.
 #[derive(TypePath)]
-pub struct TreeLoader(pub Option<Failures>);
+pub struct TreeLoader(pub Option<Loads>);
 
 /// Each file's bytes, or why it can't be read, by the engine's path for it.
 type Files = HashMap<String, Result<Vec<u8>, String>>;
@@ -52,16 +52,21 @@ impl AssetLoader for TreeLoader {
                 break loaded;
             }
             for name in unread {
-                let read = read_import(context, beside_root(&name)).await;
+                let path = beside_root(&name);
+                let read = match self.0 {
+                    // What Bevy notes of the read is dropped with this context.
+                    Some(_) => read_import(&mut context.begin_labeled_asset(), path).await,
+                    None => read_import(context, path).await,
+                };
                 files.insert(name, read);
             }
         };
 
-        if let Some(failures) = &self.0 {
-            files.retain(|name, _| loaded.is_err() && *name != root_name);
+        if let Some(loads) = &self.0 {
+            files.remove(&root_name);
             let imports = files.into_iter().map(|(name, read)| (beside_root(&name), read.ok()));
             let imports = imports.filter(|(path, _)| !path.is_unapproved()).collect();
-            failures.report(root, imports);
+            loads.report(root, imports);
         }
         let tree = loaded.map_err(Broken)?;
         tree.warnings().iter().for_each(|warning| log::warn!("{warning}"));

@@ -1,17 +1,17 @@
 //! `.bt` files as assets.
 
+mod imports;
 mod loader;
-mod retry;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy_app::{App, PreUpdate};
-use bevy_asset::{Asset, AssetApp, AssetServer};
+use bevy_asset::{Asset, AssetApp, AssetServer, AssetServerMode};
 use bevy_reflect::TypePath;
 use spinney::Tree;
 
+use self::imports::{Import, ImportLoader, Loads, reload_importers};
 use self::loader::TreeLoader;
-use self::retry::{Failures, Import, ImportLoader, retry_mended};
 
 /// A `.bt` file with its imports. When the asset is replaced, its agents move to the new tree.
 ///
@@ -44,14 +44,15 @@ impl From<Tree> for BehaviorTree {
 
 pub(crate) fn plugin(app: &mut App) {
     let server = app.world().get_resource::<AssetServer>();
-    let is_watching =
-        server.expect("add `SpinneyPlugin` after Bevy's `AssetPlugin`").watching_for_changes();
-    let failures = is_watching.then(Failures::default);
-    app.init_asset::<BehaviorTree>().register_asset_loader(TreeLoader(failures.clone()));
-    if let Some(failures) = failures {
+    let server = server.expect("add `SpinneyPlugin` after Bevy's `AssetPlugin`");
+    // A processed file's `.meta` names its one loader, so there Bevy has to track the imports.
+    let watches = server.watching_for_changes() && server.mode() == AssetServerMode::Unprocessed;
+    let loads = watches.then(Loads::default);
+    app.init_asset::<BehaviorTree>().register_asset_loader(TreeLoader(loads.clone()));
+    if let Some(loads) = loads {
         app.init_asset::<Import>()
             .register_asset_loader(ImportLoader)
-            .insert_resource(failures)
-            .add_systems(PreUpdate, retry_mended);
+            .insert_resource(loads)
+            .add_systems(PreUpdate, reload_importers);
     }
 }

@@ -85,8 +85,12 @@ impl<C: Component> Running<C> {
 
     /// Has a run fail if the game removes `C`, or another run takes its place.
     pub(super) fn fail_when_displaced(world: &mut World) {
-        world.add_observer(|gone: On<Remove, C>, world: DeferredWorld| {
-            Self::give_up(gone.entity, world);
+        // `Discard` comes before the game's observers of `Remove`, which may ask for the ending.
+        let id = world.register_component::<C>();
+        world.add_observer(move |gone: On<Discard, C>, world: DeferredWorld| {
+            if !gone.trigger().new_archetype.is_some_and(|after| after.contains(id)) {
+                Self::give_up(gone.entity, world);
+            }
         });
         world.add_observer(|gone: On<Discard, Self>, world: DeferredWorld| {
             Self::give_up(gone.entity, world);

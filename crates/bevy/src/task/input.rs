@@ -48,8 +48,8 @@ trait Reads {
     fn time(&self, member: Member) -> Duration;
 }
 
-trait Writes {
-    fn context(&mut self, member: Member, visit: &mut dyn FnMut(spinney::Act<Ecs>));
+trait Writes: Reads {
+    fn set_variable(&mut self, member: Member, name: &str, value: Value);
     fn is_starting(&self, member: Member) -> bool;
     fn arg(&self, member: Member, index: usize) -> &Value;
     fn set_out(&mut self, member: Member, index: usize, value: Value);
@@ -65,9 +65,19 @@ impl Reads for LookBatch<'_, '_, Ecs> {
     }
 }
 
+impl Reads for ActBatch<'_, '_, Ecs> {
+    fn variable(&self, member: Member, name: &str) -> Value {
+        self.look(member).get(name)
+    }
+
+    fn time(&self, member: Member) -> Duration {
+        self.look(member).time()
+    }
+}
+
 impl Writes for ActBatch<'_, '_, Ecs> {
-    fn context(&mut self, member: Member, visit: &mut dyn FnMut(spinney::Act<Ecs>)) {
-        visit(self.context(member));
+    fn set_variable(&mut self, member: Member, name: &str, value: Value) {
+        self.context(member).set(name, value);
     }
 
     #[inline]
@@ -115,7 +125,7 @@ impl<'i, D: QueryData, A> Act<'i, D, A> {
         member: Member,
         ending: Option<Ending>,
     ) -> Self {
-        let context = batch.context(member);
+        let context = batch.look(member);
         let (entity, dt) = (*context.agent, context.dt());
         Self { agent, args, entity, dt, batch, member, ending }
     }
@@ -142,23 +152,18 @@ impl<'i, D: QueryData, A> Act<'i, D, A> {
     }
 
     /// Reads a file-level variable. An unknown name is logged, and reads as `false`.
-    pub fn get<T: FromValue>(&mut self, name: &str) -> Result<T, Error> {
-        let mut value = Value::Bool(false);
-        self.batch.context(self.member, &mut |context| value = context.get(name));
-        checked(name, value)
+    pub fn get<T: FromValue>(&self, name: &str) -> Result<T, Error> {
+        checked(name, self.batch.variable(self.member, name))
     }
 
     /// Writes a file-level variable. An unknown name or a wrong type is logged.
     pub fn set(&mut self, name: &str, value: impl IntoValue) {
-        let value = value.into_value();
-        self.batch.context(self.member, &mut |mut context| context.set(name, value.clone()));
+        self.batch.set_variable(self.member, name, value.into_value());
     }
 
     /// The agent's clock, which stands still while it is paused.
-    pub fn time(&mut self) -> Duration {
-        let mut time = Duration::ZERO;
-        self.batch.context(self.member, &mut |context| time = context.time());
-        time
+    pub fn time(&self) -> Duration {
+        self.batch.time(self.member)
     }
 }
 

@@ -1,0 +1,14 @@
+//! Every test drives a real `App`.
+
+mod assets;
+mod component_actions;
+mod debugger;
+mod game;
+mod lifecycle;
+mod logs;
+mod pacing;
+mod recording;
+mod saves;
+mod scenarios;
+mod tasks;
+mod variables;

@@ -1,0 +1,139 @@
+//! Saving, and restoring into other entities.
+
+use bevy_app::App;
+use bevy_asset::Assets;
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_spinney::prelude::*;
+use bevy_spinney::spinney::Tree;
+use bevy_spinney::{Error, Save};
+
+use crate::game::{Game, TASKS, app};
+use crate::logs;
+
+const SENTRY: &str = r#"var friend: entity
+    shared var shifts = 0
+    tree sentry { sequence {
+        note("begin"); defer { set shifts = 99 }; wait(1); work("watch")
+    } }"#;
+
+/// Two sentries that know each other, half a second into their wait.
+fn sentries() -> (App, [Entity; 2]) {
+    let mut app = app();
+    let file = app.tree(SENTRY);
+    let [a, b] = [(); 2].map(|()| app.spawn(Agent::new(file.clone())));
+    app.agents().set(a, "friend", b).unwrap();
+    app.agents().set(b, "friend", a).unwrap();
+    app.agents().set(a, "shifts", 7).unwrap();
+    app.frames(3);
+    assert_eq!([a, b].map(|agent| app.diary(agent)), ["begin"; 2]);
+    (app, [a, b])
+}
+
+fn through_json(save: Save) -> Save {
+    serde_json::from_str(&serde_json::to_string(&save).unwrap()).unwrap()
+}
+
+fn restore<const N: usize>(app: &mut App, save: Save, pairs: [(Entity, Entity); N]) {
+    let map = EntityHashMap::from(pairs);
+    app.agents().restore(through_json(save), move |old| map.get(&old).copied()).unwrap();
+}
+
+#[track_caller]
+fn assert_finishes_its_wait(app: &mut App, agent: Entity) {
+    app.update();
+    assert_eq!(app.diary(agent), "");
+    app.update();
+    assert_eq!(app.diary(agent), "start watch");
+}
+
+#[test]
+fn a_save_goes_on_in_another_app_once_its_tree_is_loaded() {
+    let (mut first, [a, b]) = sentries();
+    let mut app = app();
+    let file = app.world().resource::<Assets<BehaviorTree>>().reserve_handle();
+    let [new_b, new_a] = [(); 2].map(|()| app.spawn(Agent::new(file.clone())));
+    restore(&mut app, first.agents().save().unwrap(), [(a, new_a), (b, new_b)]);
+    app.frames(3);
+    assert_eq!(app.agents().save().unwrap_err(), Error::Restoring);
+
+    let edited = Tree::from_text(&format!("{TASKS}var added = 1\n{SENTRY}")).unwrap();
+    app.world_mut().resource_mut::<Assets<BehaviorTree>>().insert(&file, edited.into()).unwrap();
+    assert_finishes_its_wait(&mut app, new_a);
+    assert_eq!(app.agents().get(new_a, "friend"), Ok(Some(new_b)));
+    assert_eq!(app.agents().get(new_b, "friend"), Ok(Some(new_a)));
+    assert_eq!(app.agents().get(new_b, "shifts"), Ok(7));
+}
+
+#[test]
+fn a_quick_load_turns_time_back_and_newer_agents_start_over() {
+    let (mut app, [a, _]) = sentries();
+    let save = app.agents().save().unwrap();
+    let brain = app.world().get::<Agent>(a).unwrap().clone();
+    let newer = app.spawn(brain);
+    app.frames(2);
+    app.agents().restore(save, Some).unwrap();
+    app.frames(2);
+    assert_eq!(app.diary(a), "start watch, Aborted watch, start watch");
+    assert_eq!(app.diary(newer), "begin, begin");
+    assert_eq!(app.agents().get(a, "shifts"), Ok(7));
+}
+
+#[test]
+fn an_agent_without_an_entity_is_left_out_and_its_defers_do_not_run() {
+    let (mut first, [a, _]) = sentries();
+    let mut app = app();
+    let new_a = app.agent(SENTRY);
+    restore(&mut app, first.agents().save().unwrap(), [(a, new_a)]);
+    assert_finishes_its_wait(&mut app, new_a);
+    assert_eq!(app.agents().get(new_a, "friend"), Ok(None::<Entity>));
+    assert_eq!(app.agents().get(new_a, "shifts"), Ok(7));
+}
+
+#[test]
+fn one_agent_moves_alone_and_follows_its_new_components() {
+    let (mut app, [a, b]) = sentries();
+    let save = app.agents().save_agent(a).unwrap();
+    let brain = app.world().get::<Agent>(a).unwrap().clone();
+    app.world_mut().despawn(a);
+    let new_a = app.spawn((brain, AgentPaused));
+    restore(&mut app, save, [(a, new_a), (b, b)]);
+    app.frames(5);
+    assert_eq!(app.diary(b), "start watch, do watch, do watch, do watch");
+    app.world_mut().entity_mut(new_a).remove::<AgentPaused>();
+    assert_finishes_its_wait(&mut app, new_a);
+    assert_eq!(app.agents().get(new_a, "friend"), Ok(Some(b)));
+}
+
+#[test]
+fn a_component_action_starts_afresh() {
+    #[derive(Component)]
+    struct Walk;
+    let mut app = app();
+    app.add_component_action("walk", |_: Act| Walk);
+    let agent = app.agent("action walk\ntree t { sequence { note(\"once\"); walk } }");
+    app.update();
+    let before = app.world().get::<Running<Walk>>(agent).unwrap().clone();
+    let save = app.agents().save_agent(agent).unwrap();
+    restore(&mut app, save, [(agent, agent)]);
+    app.update();
+    assert_eq!(before.ending(), Some(Ending::Aborted));
+    assert_eq!(app.world().get::<Running<Walk>>(agent).unwrap().ending(), None);
+    assert_eq!(app.diary(agent), "once");
+}
+
+#[test]
+fn a_damaged_save_or_a_missing_agent_is_an_error() {
+    let (mut app, [a, _]) = sentries();
+    let save = app.agents().save_agent(a).unwrap();
+    let mut json = serde_json::to_value(&save).unwrap();
+    json[0]["Agent"][0].as_array_mut().unwrap().pop();
+    let error = serde_json::from_value::<Save>(json).unwrap_err().to_string();
+    assert!(error.contains("the snapshot is"), "{error}");
+
+    let rock = app.spawn(());
+    restore(&mut app, save, [(a, rock)]);
+    app.update();
+    assert!(logs::only("could not be restored").contains(&format!("{rock} has no `Agent`")));
+    assert!(app.agents().save().is_ok());
+}
