@@ -66,6 +66,8 @@ pub enum Reason {
     TimedOut,
     /// A parallel, a `race` or a `reactive_sequence` had its result, or a `defer` would not wait.
     CutShort,
+    /// A node ran in a `defer`, as its sequence ended or was aborted.
+    CleanUp,
     /// The game stopped, restarted, paused, despawned or restored the agent.
     Game,
     /// The tree was reloaded.

@@ -122,6 +122,18 @@ fn several_agents_are_told_apart_or_chosen() {
 }
 
 #[test]
+fn each_tick_is_explained_by_the_tree_of_its_time() {
+    let project = version_1();
+    let started = why(&project, "--tick 10 --agent 0 --node 5");
+    assert!(started.contains("\"Alert\" started on tick 10."), "{started}");
+    let reloaded = why(&project, "--tick 11 --agent 0");
+    assert!(reloaded.contains("\"fight\" was aborted before tick 11: a reload"), "{reloaded}");
+    assert!(reloaded.contains("`wait(9)` started on tick 11."), "{reloaded}");
+    let gone = project.run(&["why", "guard.rec", "--tick", "11", "--node", "fight"]);
+    assert!(gone.code == 2 && gone.stderr.contains("no node of `guard`"), "{}", gone.stderr);
+}
+
+#[test]
 fn a_file_cut_short_answers_up_to_its_last_whole_tick() {
     let project = recorded();
     let bytes = fs::read(project.0.path().join("guard.rec")).unwrap();

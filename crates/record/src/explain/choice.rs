@@ -1,6 +1,6 @@
 //! Why a node was chosen: the decisions of the composites on the way down to it.
 
-use spinney_lang::catalogue::Category;
+use spinney_lang::catalogue::{Builtin, Category};
 
 use super::Telling;
 use super::words::{MOST_LISTED, listed, on};
@@ -13,7 +13,15 @@ const MOST_COMPOSITES: usize = 16;
 impl Telling<'_> {
     pub(super) fn choice(&mut self, node: usize) {
         let model = self.model;
-        let steps = model.upward(node).filter_map(|child| Some((model.parent(child)?, child)));
+        // Clean-up runs because its sequence is over, whatever chose that.
+        let defer =
+            model.upward(node).skip(1).find(|&it| model.builtin(it) == Some(Builtin::Defer));
+        if let Some(sequence) = defer.and_then(|defer| model.parent(defer)) {
+            let text = format!("It is clean-up for {}.", model.title(sequence));
+            self.detail(Reason::CleanUp, defer, self.state.node(node).started, text);
+        }
+        let steps = model.upward(node).take_while(|&it| Some(it) != defer);
+        let steps = steps.filter_map(|child| Some((model.parent(child)?, child)));
         let steps = steps.filter(|&(parent, _)| model.selects(parent) || model.is_sequence(parent));
         let steps: Vec<_> = steps.take(MOST_COMPOSITES).collect();
         for &(composite, child) in steps.iter().rev() {
@@ -102,8 +110,10 @@ impl Telling<'_> {
     /// The conditions that a sequence passed before it came to `step`.
     fn guards(&mut self, sequence: usize, step: usize) {
         let (model, state) = (self.model, self.state);
+        // Later steps have run too, if a retry has turned the sequence back.
+        let is_earlier = |child| child < step || child != step && model.is_shuffled(sequence);
         let passed = self.children_run(sequence).into_iter().filter(|&child| {
-            child != step && matches!(state.node(child).status, Status::Success | Status::Ended)
+            is_earlier(child) && matches!(state.node(child).status, Status::Success | Status::Ended)
         });
         let conditions = passed.filter_map(|child| model.through_decorators(child).last());
         let conditions =
@@ -113,6 +123,7 @@ impl Telling<'_> {
             self.detail(reason, condition, state.node(condition).ended, clause + ".");
             self.stale(condition);
         }
+        self.takeover(step);
     }
 
     /// Lists the scores of a priority or utility selector, best first.

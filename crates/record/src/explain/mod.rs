@@ -176,10 +176,10 @@ pub fn tick(moment: &Moment) -> Answer {
         }
     });
     Telling::at_end(moment, &mut statements).omitted(aborts, "Aborts");
-    statements.append(&mut others);
+    Telling::at_end(moment, &mut others).omitted(happenings, "Ends and events");
 
+    let after_aborts = statements.len();
     let mut telling = Telling::at_end(moment, &mut statements);
-    telling.omitted(happenings, "Ends and events");
     telling.agent();
     if moment.state.status == Status::Failure && moment.state.status_tick == moment.tick() {
         telling.culprits(0);
@@ -194,6 +194,15 @@ pub fn tick(moment: &Moment) -> Answer {
         telling.children_run(node).last().into_iter().for_each(|&pass| telling.failure(pass));
     }
     telling.omitted(innermost.len(), "Running nodes");
+    // A reason that is shared with an abort, or with what is still running, belongs there.
+    let tells = |it: &Statement, other: &Statement| match other.reason {
+        Reason::Displaced => {
+            (it.reason, it.node, it.tick) == (other.reason, other.node, other.tick)
+        }
+        _ => it == other,
+    };
+    others.retain(|other| !(other.detail && statements.iter().any(|it| tells(it, other))));
+    statements.splice(after_aborts..after_aborts, others);
     Answer { statements }
 }
 

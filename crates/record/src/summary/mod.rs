@@ -56,13 +56,13 @@ pub struct BranchTime {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AbortCount {
-    /// The action that was aborted.
-    pub node: String,
+    /// The outermost node that was aborted, however many actions were running under it.
+    pub branch: String,
     /// What did it.
     pub by: String,
     /// The kind of cause.
     pub reason: Reason,
-    /// Where the cause is written, or for the game, the action.
+    /// Where the cause is written, or for the game, the branch.
     pub place: Place,
     /// How often.
     pub count: u64,
@@ -144,8 +144,8 @@ impl fmt::Display for BranchTime {
 
 impl fmt::Display for AbortCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { node, by, place, count, agent, tick, .. } = self;
-        write!(f, "{count:8}  {node} by {by}, first for agent {agent} on tick {tick} [{place}]")
+        let Self { branch, by, place, count, agent, tick, .. } = self;
+        write!(f, "{count:8}  {branch} by {by}, first for agent {agent} on tick {tick} [{place}]")
     }
 }
 

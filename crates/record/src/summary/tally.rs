@@ -31,7 +31,7 @@ pub struct Tally<'a> {
     bouts: BTreeMap<[usize; 2], (u64, Bout, usize)>,
 }
 
-/// The rows of the victim, the cause and the watch, and whether a reload did it.
+/// The rows of the aborted branch, the cause and the watch, and whether a reload did it.
 type AbortKey = (usize, Option<usize>, Option<usize>, bool);
 
 struct Row<'a> {
@@ -54,10 +54,15 @@ impl<'a> Tally<'a> {
             })
             .into_iter()
             .for_each(|bout| self.bout(bout, life));
-            for &Abort { node, by, watch, reason, tick, .. } in &chunk.aborts {
+            let mut latest = HashMap::new();
+            for &Abort { node, branch, by, watch, reason, tick, .. } in &chunk.aborts {
                 let row = |node: usize| rows[node];
-                let key = (row(node), by.map(row), watch.map(row), reason == Reason::Reloaded);
-                self.aborts.entry(key).or_insert((0, life.agent(), tick, reason)).0 += 1;
+                let key = (row(branch), by.map(row), watch.map(row), reason == Reason::Reloaded);
+                // The parallel actions of one branch are aborted left to right, and count once.
+                let previous = latest.insert(key, (tick, node));
+                let is_new = previous.is_none_or(|(then, sibling)| then != tick || sibling >= node);
+                self.aborts.entry(key).or_insert((0, life.agent(), tick, reason)).0 +=
+                    u64::from(is_new);
             }
         }
         selectors.into_values().filter_map(Choices::finish).for_each(|bout| self.bout(bout, life));
@@ -183,12 +188,12 @@ impl<'a> Tally<'a> {
     pub fn aborts(&self) -> Vec<AbortCount> {
         let mut counted: Vec<_> = self.aborts.iter().collect();
         counted.sort_by_key(|&(_, &(count, _, tick, _))| (Reverse(count), tick));
-        let describe = |(&(node, by, watch, _), &(count, agent, tick, reason)): (
+        let describe = |(&(branch, by, watch, _), &(count, agent, tick, reason)): (
             &AbortKey,
             &(u64, usize, u64, Reason),
         )| {
-            let (node, by, watch) =
-                (&self.rows[node], by.map(|it| &self.rows[it]), watch.map(|it| &self.rows[it]));
+            let (branch, by, watch) =
+                (&self.rows[branch], by.map(|it| &self.rows[it]), watch.map(|it| &self.rows[it]));
             let cause = match (by, reason) {
                 (Some(by), Reason::Displaced | Reason::Outscored) => by.model.branch_title(by.node),
                 (Some(by), _) => by.title(),
@@ -196,9 +201,9 @@ impl<'a> Tally<'a> {
                 (None, _) => "the game".to_owned(),
             };
             let through = watch.map(Row::title).filter(|watch| *watch != cause);
-            let source = watch.or(by).unwrap_or(node);
+            let source = watch.or(by).unwrap_or(branch);
             AbortCount {
-                node: node.title(),
+                branch: branch.model.branch_title(branch.node),
                 by: through.map_or(cause.clone(), |watch| format!("{cause} ({watch})")),
                 reason,
                 place: source.place(source.node),

@@ -2,7 +2,7 @@
 
 use spinney_record::Recorder;
 
-use crate::{GUARD, assert_says, crowd, program, tick};
+use crate::{GUARD, assert_says, crowd, play, program, tick};
 
 /// Sets the alarm on and off, for so many ticks each.
 fn summary(stays: &[u64]) -> spinney_record::Summary {
@@ -34,6 +34,25 @@ fn a_summary_has_times_aborts_and_flapping() {
             "Flapping:",
             r#"  Agent 0 switched between "Alert" and "rest" 5 times from tick 21 to 29 [t.bt:2:23]"#,
         ],
+    );
+}
+
+#[test]
+fn an_aborted_branch_counts_once_however_many_actions_it_has() {
+    let tree = r#"tree t { repeat { selector {
+        sequence(abort: both) "Dodge" { if alarm; evade }
+        parallel "Fight" { attack; patrol; heal }
+    } } }"#;
+    let twice =
+        "tick; set alarm = true; tick; set alarm = false; tick; set alarm = true; tick; stop";
+    let aborts = play(tree, twice).summary(None).unwrap().aborts;
+    assert_eq!(
+        Vec::from_iter(aborts.iter().map(|it| (it.count, &*it.branch, &*it.by))),
+        [
+            (2, "\"Fight\"", "\"Dodge\" (`if alarm`)"),
+            (1, "evade", "`if alarm`"),
+            (1, "t", "the game")
+        ]
     );
 }
 

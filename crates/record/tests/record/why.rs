@@ -119,7 +119,6 @@ fn an_event_and_a_cooldown_are_causes() {
             r#"patrol was aborted on tick 6 by "Mend" (abort: lower): the cooldown on line 4 ran out. [t.bt:4:41]"#,
             "heal succeeded on tick 6. [t.bt:4:57]",
             r#"  "Flinch" failed: `received(hit)` failed on tick 2. [t.bt:3:43]"#,
-            r#"  "Mend" took over on tick 6: the cooldown on line 4 ran out. [t.bt:4:41]"#,
             "patrol started on tick 6. [t.bt:5:9]",
             r#"  "Flinch" failed: `received(hit)` failed on tick 6. [t.bt:3:43]"#,
             r#"  "Mend" failed: the cooldown on line 4 refused on tick 6, and has 0.5 s left. [t.bt:4:41]"#,
@@ -220,6 +219,26 @@ fn ancestors_cut_an_action_short() {
 }
 
 #[test]
+fn clean_up_is_told_as_such_and_shared_reasons_go_with_what_runs() {
+    let tree = r#"tree t { selector {
+        sequence(abort: lower) "Dodge" { near_grenade; heal; evade }
+        sequence "Fight" { if ammo > 0; defer { heal "holster" }; attack }
+    } }"#;
+    let recording = play(tree, "mock heal = success; tick; mock near_grenade = true; tick");
+    assert_says(
+        at(&recording, 2).why(),
+        &[
+            r#"attack was aborted on tick 2 by "Dodge" (abort: lower): near_grenade went from failure to success. [t.bt:3:42]"#,
+            r#""holster" succeeded on tick 2. [t.bt:4:49]"#,
+            r#"  It is clean-up for "Fight". [t.bt:4:41]"#,
+            "heal succeeded on tick 2. [t.bt:3:56]",
+            "evade started on tick 2. [t.bt:3:62]",
+            "  near_grenade succeeded on tick 2. [t.bt:3:42]",
+        ],
+    );
+}
+
+#[test]
 fn the_game_stops_and_restarts() {
     let recording = play("tree t { attack }", "tick; restart; tick; stop");
     assert_says(
@@ -272,6 +291,21 @@ fn a_guard_that_no_longer_holds_is_pointed_out() {
             "  `if ammo > 0` was true on tick 1, with `ammo` = 3. [t.bt:2:29]",
             r#"  Nothing observes `if ammo > 0`, so a change goes unnoticed. Set `abort: self` on "Shoot". [t.bt:2:10]"#,
             "  `ammo` went from 3 to 0, written by the game before tick 2.",
+        ],
+    );
+}
+
+#[test]
+fn a_condition_after_the_running_step_is_not_its_reason() {
+    let tree =
+        "tree t { sequence { selector(abort: lower) { if ammo > 0; heal }; if !alarm; attack } }";
+    assert_says(
+        why_node(&at(&play(tree, "tick; set ammo = 0; tick"), 2), "heal"),
+        &[
+            "heal started on tick 2. [t.bt:2:59]",
+            "  The selector on line 2 took over on tick 2: `if ammo > 0` went from true to false. [t.bt:2:46]",
+            "  `ammo` went from 3 to 0, written by the game before tick 2.",
+            "  `if ammo > 0` was false on tick 2, with `ammo` = 0. [t.bt:2:46]",
         ],
     );
 }
