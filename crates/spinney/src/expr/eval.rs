@@ -6,8 +6,8 @@
 use spinney_lang::ir::{Op, TaskId};
 use spinney_lang::limits::LIST_ITEMS;
 
-use super::{Args, Arguments, Expr, ops};
-use crate::plan::Place;
+use super::{Args, Arguments, Comparison, Expr, ops};
+
 use crate::plan::layout::{MaskSlot, ValueSlot};
 use crate::run::Run;
 use crate::state::frame::Frame;
@@ -83,16 +83,13 @@ impl<'a> Run<'a> {
         self.host.look(&self.frame, &Call { task, lanes, args }, &mut self.scratch.answers)
     }
 
-    #[inline(never)]
     fn test_from(&mut self, expr: &Expr, lanes: Mask, register: usize) -> Mask {
         if lanes == 0 {
             return 0;
         }
-        self.compare_column(expr, lanes).unwrap_or_else(|| self.test_any(expr, lanes, register))
-    }
-
-    #[inline(never)]
-    fn test_any(&mut self, expr: &Expr, lanes: Mask, register: usize) -> Mask {
+        if let Some(comparison) = Comparison::of(expr, &self.plan().vars) {
+            return comparison.test(&self.frame.lanes.columns, lanes);
+        }
         match expr {
             Expr::Constant(value) => Mask::from(value.bool()) * lanes,
             Expr::Op(Op::Not, operands) => lanes & !self.test_from(&operands[0], lanes, register),
@@ -113,21 +110,6 @@ impl<'a> Run<'a> {
                 let results = &self.scratch.registers[register * self.width..];
                 filter(lanes, |lane| results[lane].bool())
             }
-        }
-    }
-
-    /// Compares a number variable with a constant, the most common `if`, straight from its column.
-    /// Gives `None` for any other expression.
-    #[inline(always)]
-    fn compare_column(&self, expr: &Expr, lanes: Mask) -> Option<Mask> {
-        let Expr::Op(op, ref operands) = *expr else { return None };
-        let [Expr::Var(var), Expr::Constant(constant)] = &**operands else { return None };
-        let Place::Column(slot) = self.plan().vars[*var].place else { return None };
-        let words = self.frame.lanes.columns.words(slot)?;
-        match *constant {
-            Value::Int(int) => ops::compare(op, words, lanes, u32::cast_signed, int),
-            Value::Float(float) => ops::compare(op, words, lanes, f32::from_bits, float),
-            _ => None,
         }
     }
 

@@ -1,10 +1,12 @@
 //! Expressions, with their constant parts worked out.
 
+mod comparison;
 mod eval;
 mod ops;
 
 use spinney_lang::ir::{self, ExprKind, Op, TaskId, VarId};
 
+pub use self::comparison::Comparison;
 use crate::{Entity, Value};
 
 pub enum Expr {

@@ -7,7 +7,6 @@ use spinney_lang::limits::LIST_ITEMS;
 
 use crate::Entity;
 use crate::Value::{self, Bool, Float, Int, List, Vec2, Vec3};
-use crate::state::mask::{Mask, filter_column};
 
 /// `operand` gives the operands by index, with the types that the checker promises.
 #[inline]
@@ -50,26 +49,6 @@ pub fn apply<'a>(op: Op, operand: impl Fn(usize) -> &'a Value) -> Value {
         Op::Without => List(a.items().iter().filter(|item| *item != b()).cloned().collect()),
         Op::Time => unreachable!("`time()` is compiled to `Expr::Time`"),
     }
-}
-
-/// The lanes where `left(word) op right` holds for a column's words, if `op` is a comparison.
-#[inline(always)]
-pub fn compare<T: PartialOrd>(
-    op: Op,
-    words: &[u32],
-    lanes: Mask,
-    left: impl Fn(u32) -> T,
-    right: T,
-) -> Option<Mask> {
-    Some(match op {
-        Op::Less => filter_column(words, lanes, |word| left(word) < right),
-        Op::LessOrEqual => filter_column(words, lanes, |word| left(word) <= right),
-        Op::Greater => filter_column(words, lanes, |word| left(word) > right),
-        Op::GreaterOrEqual => filter_column(words, lanes, |word| left(word) >= right),
-        Op::Equal => filter_column(words, lanes, |word| left(word) == right),
-        Op::NotEqual => filter_column(words, lanes, |word| left(word) != right),
-        _ => return None,
-    })
 }
 
 /// Whether `with` must refuse to append to a list.

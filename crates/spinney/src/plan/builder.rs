@@ -191,8 +191,8 @@ impl<'a> Builder<'a> {
         if let Some(&Arg::Event(event)) = self.node().args.first() { event } else { 0 }
     }
 
-    pub fn var_type(&self, var: VarId) -> Type {
-        self.vars[var].ty
+    pub fn vars(&self) -> &[Variable] {
+        &self.vars
     }
 
     pub fn take_locals(&mut self) -> Box<[VarId]> {

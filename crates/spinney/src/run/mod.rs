@@ -143,7 +143,9 @@ impl<'a> Run<'a> {
     pub fn tick(&mut self, node: &'a Node, lanes: Mask) -> Outcome {
         match lanes {
             0 => Outcome::RUNNING,
-            _ if lanes & self.head_start.ended.ended() != 0 => self.catch_up(node, lanes),
+            _ if lanes & self.head_start.ended.ended() != 0 && !node.is_passive => {
+                self.catch_up(node, lanes)
+            }
             _ => node.behavior.enter(self, node, lanes),
         }
     }

@@ -77,12 +77,9 @@ impl<'a> Run<'a> {
         changes
     }
 
-    /// Ticks a node that the walk has come to with lanes whose leaf has had its tick already.
+    /// Ticks a leaf of the shortcut, which some of `lanes` have ticked already.
     #[inline(never)]
     pub(super) fn catch_up(&mut self, node: &'a Node, lanes: Mask) -> Outcome {
-        if node.is_passive {
-            return node.behavior.enter(self, node, lanes);
-        }
         let Outcome { succeeded, failed } = self.head_start.ended;
         let mut outcome = Outcome { succeeded: succeeded & lanes, failed: failed & lanes };
         self.head_start.ended = Outcome { succeeded: succeeded & !lanes, failed: failed & !lanes };

@@ -70,12 +70,9 @@ impl Columns {
     }
 
     /// The whole column of an `int` or a `float`.
-    #[inline(always)]
-    pub fn words(&self, slot: ValueSlot) -> Option<&[u32]> {
-        match slot.ty {
-            Type::Int | Type::Float => Some(&self.words[self.at(slot.column, 0)..][..self.width]),
-            _ => None,
-        }
+    #[inline]
+    pub fn words(&self, slot: ValueSlot) -> &[u32] {
+        &self.words[self.at(slot.column, 0)..][..self.width]
     }
 
     #[inline]

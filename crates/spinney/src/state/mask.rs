@@ -39,25 +39,16 @@ pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
     each(lanes).fold(0, |found, lane| found | Mask::from(test(lane)) << lane)
 }
 
-/// Like [`filter`], for a test of a column's cells that is cheap enough to make on all of them. A
-/// whole column has no loop whose length must be predicted, and the compiler vectorizes it.
+/// Like [`filter`], for a cheap test of a column's cells. With many lanes it is faster to test all
+/// the cells, which the compiler vectorizes.
 #[inline(always)]
 pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
-    match column.as_chunks() {
-        ([low, high], _) if lanes & lanes.wrapping_sub(1) != 0 => {
-            lanes & (filter_half(low, &test) | filter_half(high, &test) << 32)
+    match <&[T; LANES]>::try_from(column) {
+        Ok(column) if lanes.count_ones() > 12 => {
+            lanes & pack(std::array::from_fn(|lane| test(column[lane])))
         }
         _ => filter(lanes, |lane| test(column[lane])),
     }
-}
-
-#[inline(always)]
-fn filter_half<T: Copy>(cells: &[T; 32], test: impl Fn(T) -> bool) -> Mask {
-    let mut found = 0;
-    for (lane, &cell) in cells.iter().enumerate() {
-        found |= u32::from(test(cell)).wrapping_neg() & 1 << lane;
-    }
-    found.into()
 }
 
 #[inline(always)]

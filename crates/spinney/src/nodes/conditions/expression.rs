@@ -1,6 +1,6 @@
 //! `if`: a condition that is an expression.
 
-use crate::expr::Expr;
+use crate::expr::{Comparison, Expr};
 use crate::nodes::{Behavior, Course};
 use crate::plan::builder::Builder;
 use crate::plan::{Node, WatchSlots};
@@ -9,6 +9,8 @@ use crate::state::mask::{Mask, Outcome};
 
 struct If {
     expr: Expr,
+    /// The same, if it is that simple.
+    comparison: Option<Comparison>,
     is_volatile: bool,
     watch: Option<WatchSlots>,
 }
@@ -16,13 +18,24 @@ struct If {
 pub fn build(b: &mut Builder) -> Box<dyn Behavior> {
     let expr = b.flag(0);
     let watch = b.watch(std::slice::from_ref(&expr));
-    Box::new(If { is_volatile: expr.is_volatile(), expr, watch })
+    let comparison = Comparison::of(&expr, b.vars());
+    Box::new(If { is_volatile: expr.is_volatile(), comparison, expr, watch })
+}
+
+impl If {
+    #[inline(always)]
+    fn test(&self, run: &mut Run, lanes: Mask) -> Mask {
+        match &self.comparison {
+            Some(comparison) => comparison.test(&run.frame.lanes.columns, lanes),
+            None => run.test(&self.expr, lanes),
+        }
+    }
 }
 
 impl Behavior for If {
     #[inline(always)]
     fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, _: Mask) -> Outcome {
-        let holds = run.test(&self.expr, lanes);
+        let holds = self.test(run, lanes);
         run.leave_watch(self.watch, lanes, holds);
         Outcome::decided(lanes, holds)
     }
@@ -33,7 +46,7 @@ impl Behavior for If {
         } else {
             lanes = run.stirred(lanes);
         }
-        Changes::flipped((run.test(&self.expr, lanes) ^ succeeded) & lanes)
+        Changes::flipped(self.test(run, lanes) ^ succeeded & lanes)
     }
 
     fn course(&self) -> Course {

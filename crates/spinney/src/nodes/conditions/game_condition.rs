@@ -34,7 +34,7 @@ pub fn build(b: &mut Builder, task: TaskId) -> Box<dyn Behavior> {
     let outs =
         params.filter(|(_, param)| param.out).enumerate().filter_map(|(answer, (index, _))| {
             let var = b.out(index)?;
-            let is_watched = watch.is_some() && b.var_type(var) == Type::Entity;
+            let is_watched = watch.is_some() && b.vars()[var].ty == Type::Entity;
             let watched = is_watched.then(|| b.value("entity", Type::Entity, Life::Lasting));
             Some(OutArgument { answer, var, watched })
         });

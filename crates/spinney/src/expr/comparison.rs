@@ -1,0 +1,54 @@
+//! Comparing a number variable with a constant, the most common `if`, straight from its column.
+
+use spinney_lang::ir::Op;
+
+use super::Expr;
+use crate::plan::layout::ValueSlot;
+use crate::plan::{Place, Variable};
+use crate::state::columns::Columns;
+use crate::state::mask::{Mask, filter_column};
+use crate::{Type, Value};
+
+/// Gives those of the lanes where a column's word compares so with a constant's.
+type Test = fn(&[u32], Mask, u32) -> Mask;
+
+pub struct Comparison {
+    slot: ValueSlot,
+    constant: u32,
+    test: Test,
+}
+
+macro_rules! test_for {
+    ($op:expr, $number:path) => {
+        test_for!($op, $number: Less lt, LessOrEqual le, Greater gt, GreaterOrEqual ge, Equal eq, NotEqual ne)
+    };
+    ($op:expr, $number:path: $($variant:ident $holds:ident),*) => {
+        match $op {
+            $(Op::$variant => |words, lanes, constant| {
+                filter_column(words, lanes, |word| $number(word).$holds(&$number(constant)))
+            },)*
+            _ => return None,
+        }
+    };
+}
+
+impl Comparison {
+    /// `None` for any other expression.
+    #[inline]
+    pub fn of(expr: &Expr, vars: &[Variable]) -> Option<Self> {
+        let Expr::Op(op, ref operands) = *expr else { return None };
+        let [Expr::Var(var), Expr::Constant(constant)] = &**operands else { return None };
+        let Place::Column(slot) = vars[*var].place else { return None };
+        let (constant, test): (_, Test) = match (slot.ty, constant) {
+            (Type::Int, Value::Int(int)) => (int.cast_unsigned(), test_for!(op, u32::cast_signed)),
+            (Type::Float, Value::Float(float)) => (float.to_bits(), test_for!(op, f32::from_bits)),
+            _ => return None,
+        };
+        Some(Self { slot, constant, test })
+    }
+
+    #[inline]
+    pub fn test(&self, columns: &Columns, lanes: Mask) -> Mask {
+        (self.test)(columns.words(self.slot), lanes, self.constant)
+    }
+}
