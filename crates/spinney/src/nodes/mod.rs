@@ -10,6 +10,7 @@ use spinney_lang::catalogue::Builtin;
 use spinney_lang::ir::{NodeKind, TaskKind};
 
 use self::actions::{game_action, idle, log, randomize, send, set, wait};
+pub use self::composites::parallel::FINISHED;
 pub use self::composites::ranking::SCORE;
 use self::composites::{ordered, parallel, reactive_sequence, utility};
 use self::conditions::{chance, constant, expression, game_condition, received};

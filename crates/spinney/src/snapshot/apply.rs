@@ -5,7 +5,7 @@ use std::sync::Arc;
 use spinney_lang::ir::{NodeId, NodeKind};
 
 use super::image::{ActionImage, AgentImage, Datum, Ended, EventImage, FieldImage, Stored};
-use super::{Load, SnapshotError, damaged};
+use super::{Load, SnapshotError, damaged, running};
 use crate::core::{Core, History};
 use crate::plan::layout::{Slot, ValueSlot};
 use crate::plan::{Place, Plan};
@@ -129,9 +129,7 @@ impl Filling<'_, '_> {
         self.store_all(vars, &agent.vars)?;
         agent.events.iter().try_for_each(|event| self.event(event))?;
         agent.fields.iter().try_for_each(|field| self.field(field))?;
-        for node in agent.fields.iter().map(|field| field.node as usize) {
-            self.check_running(node, ending)?;
-        }
+        self.check_running(&agent.fields, ending.is_some())?;
         agent.actions.iter().try_for_each(|action| self.action(action))
     }
 
@@ -187,18 +185,21 @@ impl Filling<'_, '_> {
         has(self.block.mask(self.plan.node(node).running), self.lane)
     }
 
-    /// Refuses a running node that no abort could reach, and has a running action of the game start
-    /// afresh unless its state is loaded.
-    fn check_running(&mut self, node: NodeId, ending: Option<Ending>) -> Result<(), SnapshotError> {
-        if !self.is_running(node) {
-            return Ok(());
-        }
-        let source = &self.plan.tree.expanded().nodes[node];
-        if !source.parent.map_or(ending.is_none(), |parent| self.is_running(parent)) {
-            return Err(damaged("a node is running while its parent is not"));
-        }
-        if matches!(source.kind, NodeKind::Task(_)) {
-            self.block.afresh.mark(node, bit(self.lane));
+    /// Also has each running action of the game start afresh, unless its state is loaded later.
+    fn check_running(
+        &mut self,
+        fields: &[FieldImage],
+        has_ended: bool,
+    ) -> Result<(), SnapshotError> {
+        let nodes = fields.iter().map(|field| field.node as usize);
+        let mut nodes: Vec<_> = nodes.filter(|&node| self.is_running(node)).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        running::check(self.plan, &nodes, has_ended, |slot| has(self.block.mask(slot), self.lane))?;
+        for node in nodes {
+            if matches!(self.plan.tree.expanded().nodes[node].kind, NodeKind::Task(_)) {
+                self.block.afresh.mark(node, bit(self.lane));
+            }
         }
         Ok(())
     }

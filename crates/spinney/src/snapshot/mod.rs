@@ -4,6 +4,7 @@ pub mod apply;
 mod bytes;
 pub mod capture;
 mod image;
+mod running;
 
 use std::fmt;
 

@@ -8,6 +8,9 @@ use crate::plan::layout::MaskSlot;
 use crate::run::Run;
 use crate::state::mask::{Mask, Outcome};
 
+/// The field of each child that says whether it has ended. Only a parallel's children have it.
+pub const FINISHED: &str = "finished";
+
 struct Parallel {
     /// All lanes for each result of a child that decides the whole.
     decisive: Outcome,
@@ -28,7 +31,7 @@ pub fn race(b: &mut Builder) -> Box<dyn Behavior> {
 }
 
 fn build(b: &mut Builder, decisive: Outcome) -> Box<dyn Behavior> {
-    Box::new(Parallel { decisive, finished: b.for_children(|b| b.mask("finished", Life::Parent)) })
+    Box::new(Parallel { decisive, finished: b.for_children(|b| b.mask(FINISHED, Life::Parent)) })
 }
 
 impl Behavior for Parallel {
