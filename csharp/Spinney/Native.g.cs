@@ -1001,7 +1001,7 @@ namespace Spinney
         /// <summary>
         ///  Which member of `as` is set.
         /// </summary>
-        public uint r#type;
+        public uint @type;
         /// <summary>
         ///  The bytes of a string, or the items of a list.
         /// </summary>
@@ -1009,7 +1009,7 @@ namespace Spinney
         /// <summary>
         ///  The value itself.
         /// </summary>
-        public spinney_payload r#as;
+        public spinney_payload @as;
     }
 
     /// <summary>

@@ -19,8 +19,7 @@ use crate::value::spinney_value;
 /// A key to a file-level variable, from `spinney_tasks_var`. It is never 0, and outlasts a reload.
 pub type spinney_var = u64;
 
-/// In place of an agent: the whole crowd. No agent has this id, and neither has any the id 0, so
-/// an id that was never set is an error.
+/// In place of an agent: the whole crowd. It is not 0, so that an id that was never set is an error.
 pub const SPINNEY_ALL: spinney_agent = 0xFFFF_FFFF;
 
 /// `None` for [`SPINNEY_ALL`].

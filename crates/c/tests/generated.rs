@@ -39,5 +39,7 @@ fn the_csharp_declarations_are_fresh() {
         .csharp_generate_const_filter(|name| name.starts_with("SPINNEY_"))
         .generate_csharp_file(&fresh)
         .unwrap();
-    assert_fresh("../../csharp/Spinney/Native.g.cs", &fs::read_to_string(fresh).unwrap());
+    // csbindgen passes Rust's escape for keywords through.
+    let fresh = fs::read_to_string(fresh).unwrap().replace(" r#", " @");
+    assert_fresh("../../csharp/Spinney/Native.g.cs", &fresh);
 }
