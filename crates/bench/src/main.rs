@@ -44,6 +44,9 @@ enum Workload {
     Errands,
     Wide,
     Lone,
+    #[cfg(feature = "bevy")]
+    Bevy,
+    Recorded,
     Load,
 }
 
@@ -56,6 +59,9 @@ impl Workload {
             Self::Errands => vec![errands::race()],
             Self::Wide => vec![wide::race()],
             Self::Lone => vec![guard::lone_race()],
+            Self::Recorded => vec![guard::recorded::race()],
+            #[cfg(feature = "bevy")]
+            Self::Bevy => vec![guard::bevy::race()],
             Self::Load => Vec::new(),
         }
     }

@@ -1,6 +1,9 @@
 //! `guard`: every agent awake, with five watched conditions. Also `lone`, its one-agent crowds.
 
+#[cfg(feature = "bevy")]
+pub mod bevy;
 pub mod bonsai;
+pub mod recorded;
 pub mod soldier;
 pub mod vars;
 
