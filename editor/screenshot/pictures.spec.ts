@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { ask, clickMap, expectStatus, gameTick, places, rest, shownTick } from "../tests/arena";
+import { clickMap, expectStatus, gameTick, look, places, rest, shownTick } from "../tests/arena";
 import { showTab } from "../tests/editing";
 import { button, card, expect, repository, test } from "../tests/harness";
 
@@ -16,8 +16,7 @@ async function photograph(page: Page, name: string): Promise<void> {
 
 test("a grenade breaks off an attack", async ({ page, spinney }) => {
   test.slow();
-  const url = await spinney.serve("demo");
-  await page.goto(url);
+  await page.goto(await spinney.serve("demo"));
   await expect.poll(() => gameTick(page), { timeout: 90_000 }).toBeGreaterThan(OPENING_TICKS);
   await card(page, "priority_selector").click();
   await button(page, "Break on start").click();
@@ -25,14 +24,15 @@ test("a grenade breaks off an attack", async ({ page, spinney }) => {
   await expect(page.getByLabel("Whose breakpoint")).toHaveValue("any");
   await expect(page.getByLabel("Game")).toHaveText("Breakpoint", { timeout: 60_000 });
   const tick = await rest(page);
-  const { live } = await ask(url, "debug/look", { slot: null, tick: null, node: null, tree: null });
-  const [x, y] = (await places(page))[live?.stop?.slot.index ?? 0] ?? [0, 0];
+  const { live } = await look(page);
+  const at = (await places(page))[live?.stop?.slot.index ?? 0];
   await button(page, "Clear breakpoints").click();
+  await expect(button(page, "Clear breakpoints")).toBeHidden();
 
-  await clickMap(page, [x - 2 * Math.sign(x), y + 2], "Shift");
+  await clickMap(page, at, "Shift");
   await page.getByRole("tree").click({ position: { x: 5, y: 5 } });
-  for (let step = 0; step < 10; step++) await page.keyboard.press(".");
-  await expect.poll(() => shownTick(page)).toBeGreaterThanOrEqual(tick + 10);
+  for (let step = 0; step < 20; step++) await page.keyboard.press(".");
+  await expect.poll(() => shownTick(page)).toBeGreaterThanOrEqual(tick + 20);
   await expectStatus(page, "Near Grenade", "running");
   await photograph(page, "demo.png");
 });
@@ -43,7 +43,7 @@ test("the soldier is played by hand", async ({ page, spinney }) => {
     recursive: true,
   });
   await page.goto(await spinney.serve("edit", "trees"));
-  await page.getByLabel("File").selectOption("solo.bt");
+  await page.getByLabel("File", { exact: true }).selectOption("solo.bt");
   await card(page, "Near Grenade").click();
   await showTab(page, "Play");
   await button(page, "Tick").click();

@@ -1,6 +1,6 @@
 // Generated from the Rust types by `UPDATE_MESSAGES=1 cargo test -p spinney-studio --lib`.
 
-export type AbortMark = { tick: number, text: string, };
+export type AbortMark = { tick: number, text: string, routine: boolean, };
 
 export type AbortView = { tick: number, 
 /**

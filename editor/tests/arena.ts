@@ -33,7 +33,8 @@ export async function shownTick(page: Page): Promise<number> {
 /** Waits for a paused game to finish its frame and the page to catch up, and gives their tick. */
 export async function rest(page: Page): Promise<number> {
   // Only a frame that did not run gives these.
-  await expect.poll(async () => (await look(page)).live?.values).toBeTruthy();
+  const slot = (await look(page)).live?.stop?.slot;
+  await expect.poll(async () => (await look(page, slot)).live?.values).toBeTruthy();
   const tick = await gameTick(page);
   await expect.poll(() => shownTick(page)).toBe(tick);
   return tick;

@@ -123,6 +123,28 @@ test("a click picks a soldier, whose variables can be changed", async ({ page, s
   await expect(page.getByLabel("last_seen", { exact: true })).toHaveValue("vec2(1, 6)");
 });
 
+test("the soldier's branches all fit the page, and no card covers another", async ({
+  page,
+  spinney,
+}) => {
+  await demo(page, spinney, "--teams", "--soldiers", "2");
+  await pause(page);
+  const overlaps = () =>
+    page.getByRole("treeitem").evaluateAll((cards) => {
+      const boxes = cards.map((card) => card.getBoundingClientRect());
+      const meet = (a: DOMRect, b: DOMRect) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      return boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length;
+    });
+  for (const title of ["Start", "Near Grenade", "Rifle", "Search For Target"]) {
+    await expect(card(page, title)).toBeInViewport({ ratio: 0.99 });
+  }
+  expect(await overlaps()).toBe(0);
+  await button(page, "Expand all").click();
+  await expect(card(page, "throw_grenade")).toBeAttached();
+  expect(await overlaps()).toBe(0);
+});
+
 test("the page reconnects, and once closed holds the game no more", async ({ page, spinney }) => {
   await demo(page, spinney, "--soldiers", "1");
   await page.context().setOffline(true);

@@ -13,6 +13,8 @@ export function AgentGraph({ tree, sight }: { tree: TreeView; sight: Sight }) {
   const [following, setFollowing] = useState(false);
   const nodes = useMemo(() => nodesOf(tree), [tree]);
   const collapsed = useMemo(() => collapsedAtFirst(tree), [tree]);
+  // The view is kept by index, so it outlasts a reload only if no node has come, gone or moved.
+  const shape = useMemo(() => tree.nodes.map(({ name, parent }) => [name, parent]).join(), [tree]);
 
   const marks = marksOf(tree, sight);
   for (const point of breakpoints ?? []) {
@@ -20,7 +22,7 @@ export function AgentGraph({ tree, sight }: { tree: TreeView; sight: Sight }) {
   }
   return (
     <Graph
-      key={tree.nodes[0]?.name}
+      key={shape}
       nodes={nodes}
       marks={marks}
       arrows={sight.aborts.map(({ cause, victim }) => ({

@@ -58,13 +58,14 @@ export function Timeline() {
 }
 
 const AbortMarks = memo(({ aborts = [] }: { aborts?: AbortMark[] }) =>
-  aborts.map(({ tick, text }) => (
+  aborts.map(({ tick, text, routine }) => (
     <line
       key={tick}
       className="abort-mark"
+      data-routine={routine || undefined}
       x1={tick}
       x2={tick}
-      y1={0}
+      y1={routine ? 0.5 : 0}
       y2={1}
       onPointerDown={() => goTo(tick)}
     >

@@ -67,7 +67,7 @@ const Row = memo(({ name, type, shared, value, editable }: RowProps) => {
             disabled={!editable}
             onChange={(event) => set(String(event.target.checked))}
           />
-          <code>{value}</code>
+          {value}
         </label>
       ) : (
         <input

@@ -12,6 +12,8 @@ export function nodesOf(tree: TreeView): GraphNode[] {
 
 const SMALL_TREE = 50;
 const SMALL_SUBTREE = 6;
+/** In pixels. */
+const TALL_WINDOW = 740;
 const CARDS_AT_FIRST = 1000;
 
 /** A large tree opens with most subtrees collapsed, and a huge one its lower levels. */
@@ -33,7 +35,7 @@ export function collapsedAtFirst(tree: TreeView): Set<string> {
   return new Set(parents.filter((parent) => (depths[parent] ?? 0) >= tooDeep - 1).map(String));
 }
 
-/** All but the small ones of the main tree, and those with a score to show. */
+/** All but the small ones of the main tree, and in a tall window, those with a score to show. */
 function lesserSubtrees({ nodes }: TreeView): Set<string> {
   /** By node: the use of a tree in which it is written. */
   const owners: number[] = [];
@@ -47,7 +49,9 @@ function lesserSubtrees({ nodes }: TreeView): Set<string> {
     for (let use = owner; name === "priority" && use > 0; use = owners[use] ?? 0) scored.add(use);
   }
   const isOpen = (use: number) =>
-    use === 0 || scored.has(use) || (owners[use] === 0 && (sizes.get(use) ?? 0) <= SMALL_SUBTREE);
+    use === 0 ||
+    (scored.has(use) && innerHeight >= TALL_WINDOW) ||
+    (owners[use] === 0 && (sizes.get(use) ?? 0) <= SMALL_SUBTREE);
   return new Set([...sizes.keys()].filter((use) => !isOpen(use)).map(String));
 }
 
@@ -63,6 +67,12 @@ function brief(score: string): string {
   }).format(value);
 }
 
+/** The composites that go in written order, with the result that takes each to its next child. */
+const GO_ON = new Map([
+  ["sequence", "success"],
+  ["selector", "failure"],
+]);
+
 export function marksOf(tree: TreeView, { moment, aborts, tick }: Sight): Map<string, Marks> {
   const { statuses, since } = moment;
   // A branch stays aborted until it next runs, which may be minutes. Only the last abort is news.
@@ -70,15 +80,23 @@ export function marksOf(tree: TreeView, { moment, aborts, tick }: Sight): Map<st
   const scores = new Map(moment.scores);
   /** By node: whether its status is from before the latest run of a node above it. */
   const stale: boolean[] = [];
+  const lastChild = new Map<number, number>();
   const marks = new Map<string, Marks>();
   tree.nodes.forEach(({ parent }, index) => {
     const status = statuses[index] ?? "idle";
-    stale[index] =
-      parent !== null &&
-      status !== "running" &&
-      (stale[parent] === true ||
-        (status === "aborted" && (since[index] ?? 0) < lastAbort) ||
-        (since[index] ?? 0) < latestStart(tree, moment, parent));
+    if (parent !== null) {
+      const before = lastChild.get(parent);
+      const goOn = GO_ON.get(tree.nodes[parent]?.name ?? "");
+      // Ticks can't tell two runs within one tick apart, but a composite's order can.
+      const isUnreached =
+        goOn !== undefined && before !== undefined && (stale[before] || statuses[before] !== goOn);
+      const began = latestStart(tree, moment, parent);
+      const isOld =
+        (since[index] ?? 0) < (status === "aborted" ? Math.max(began, lastAbort) : began);
+      stale[index] =
+        status !== "running" && (stale[parent] || isOld || (isUnreached && status !== "aborted"));
+      lastChild.set(parent, index);
+    }
     const score = scores.get(index);
     if (status === "idle" && score === undefined && parent !== null) return;
     marks.set(String(index), {
@@ -94,7 +112,7 @@ export function marksOf(tree: TreeView, { moment, aborts, tick }: Sight): Map<st
 function latestStart(tree: TreeView, { statuses, since }: MomentView, node: number): number {
   if (statuses[node] === "running") return since[node] ?? 0;
   // These always begin with their first child, which is the next node.
-  const isInOrder = ["sequence", "selector"].includes(tree.nodes[node]?.name ?? "");
+  const isInOrder = GO_ON.has(tree.nodes[node]?.name ?? "");
   return isInOrder ? (since[node + 1] ?? 0) : 0;
 }
 

@@ -1,6 +1,7 @@
 import "./editor.css";
 import "./panels.css";
 import { useEffect, useState } from "react";
+import { useSession } from "../debug/session";
 import { usePolling } from "../server";
 import { Splitter } from "../shell/Splitter";
 import { Canvas } from "./Canvas";
@@ -20,10 +21,19 @@ import { useKeys } from "./useKeys";
 const DISK_MS = 500;
 const SIDES = { Inspector, Variables, Tasks, Play: PlayPanel } satisfies Record<Side, unknown>;
 
-/** Opens the file that this tab had before it was reloaded, or else the first. */
+/** The path of the tree that the debugger shows, with `/` before each part. */
+function gameFile(): string | undefined {
+  const place = useSession.getState().tree?.nodes[0]?.place;
+  return place && `/${place.replace(/:\d+:\d+$/, "").replaceAll("\\", "/")}`;
+}
+
+/** Opens the file that this tab had before it was reloaded, or else the game's, or the first. */
 async function start(): Promise<void> {
   const { files } = await listFiles();
-  const first = files.find((name) => name === sessionStorage.getItem("file")) ?? files[0];
+  const first =
+    files.find((name) => name === sessionStorage.getItem("file")) ??
+    files.find((name) => gameFile()?.endsWith(`/${name}`)) ??
+    files[0];
   if (first) await openFile(first);
 }
 
@@ -32,7 +42,10 @@ export default function Editor({ active }: { active: boolean }) {
   const [showsSource, setShowsSource] = useState(true);
   const played = usePlaying(({ state }) => (side === "Play" && state?.ticks ? state : undefined));
   useKeys(active);
-  usePolling(() => (list ? refresh() : start()), DISK_MS);
+  usePolling(async () => {
+    if (list) await refresh();
+    else if (active || gameFile()) await start();
+  }, DISK_MS);
 
   // The server keeps unsaved edits, but only for as long as it runs.
   const isUnsaved = file?.unsaved || list?.unsaved.some((name) => name !== file?.file);

@@ -23,7 +23,7 @@ export type CardData = {
   draggable: boolean;
   childCount: number;
   collapsed: boolean;
-  /** The title of what runs inside a collapsed node. */
+  /** The title of what runs, or was just aborted, inside a collapsed node. */
   inner?: string;
   drop?: DropTarget["place"];
 };

@@ -92,9 +92,13 @@ function Canvas(props: GraphProps) {
   }, [nodes, query]);
   const found = new Set(matches.map(shownFor));
 
-  function runningWithin(id: string): string | undefined {
-    const child = outline.children.get(id)?.find(({ id }) => marks.get(id)?.status === "running");
-    return child && (runningWithin(child.id) ?? titleOf(child));
+  /** The innermost node that runs with this one, or was just aborted with it. */
+  function innermost(id: string): string | undefined {
+    const { status, faded } = marks.get(id) ?? {};
+    if (faded || (status !== "running" && status !== "aborted")) return undefined;
+    const isAlike = (mark?: Marks) => mark?.status === status && !mark.faded;
+    const child = outline.children.get(id)?.find(({ id }) => isAlike(marks.get(id)));
+    return child && (innermost(child.id) ?? titleOf(child));
   }
 
   const cards = useCards(layout, ({ node, stacked }) => ({
@@ -106,7 +110,7 @@ function Canvas(props: GraphProps) {
     draggable: onDrop !== undefined,
     childCount: outline.children.get(node.id)?.length ?? 0,
     collapsed: folding.isCollapsed(node.id),
-    inner: folding.isCollapsed(node.id) ? runningWithin(node.id) : undefined,
+    inner: folding.isCollapsed(node.id) ? innermost(node.id) : undefined,
     drop: drop?.id === node.id ? drop.place : undefined,
   }));
 

@@ -1,4 +1,11 @@
-import { ChevronRight, ListTree, Map as MapIcon, Maximize, Search } from "lucide-react";
+import {
+  ChevronRight,
+  ListTree,
+  Map as MapIcon,
+  Maximize,
+  Search,
+  UnfoldVertical,
+} from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { IconButton } from "../shell/controls";
 import { lineage } from "./model";
@@ -18,7 +25,7 @@ interface GraphBarProps {
 
 /** The way back out of subtrees, the search, and the view's switches. */
 export function GraphBar(props: GraphBarProps) {
-  const { outline, root, enter, compact, setCompact } = props.folding;
+  const { outline, root, enter, compact, setCompact, allOpen, openAll } = props.folding;
   const trail = (root ? lineage(outline, root.id) : [])
     .flatMap((id) => outline.byId.get(id) ?? [])
     .filter((node) => node === root || node.kind === "start" || node.kind === "subtree")
@@ -48,6 +55,14 @@ export function GraphBar(props: GraphBarProps) {
         />
         {props.query && <output aria-label="Matches">{props.matchCount}</output>}
       </label>
+      {allOpen !== undefined && (
+        <IconButton
+          label="Expand all"
+          icon={UnfoldVertical}
+          pressed={allOpen}
+          onClick={() => openAll(!allOpen)}
+        />
+      )}
       <IconButton
         label="Compact layout"
         icon={ListTree}

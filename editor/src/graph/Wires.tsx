@@ -31,7 +31,7 @@ function curve(from: Box, to: Box): string {
   const leaves = to.x + to.width < from.x ? -1 : 1;
   const arrives = to.x > from.x + from.width ? -1 : 1;
   const fromX = from.x + (leaves > 0 ? from.width : 0);
-  const toX = to.x + (arrives > 0 ? to.width + 3 : -3);
+  const toX = to.x + (arrives > 0 ? to.width + 3 : -3 - (to.ordinal ? RAIL : 0));
   const pull = Math.max(40, Math.abs(toX - fromX) / 3);
   return `M${fromX} ${fromY}C${fromX + leaves * pull} ${fromY} ${toX + arrives * pull} ${toY} ${toX} ${toY}`;
 }

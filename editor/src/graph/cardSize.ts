@@ -6,9 +6,10 @@ export const CARD_HEIGHT = 24;
 const FRAME = 34;
 const GAP = 4;
 const ICON = 12;
-const SCORE = 38;
+const SCORE = 34;
 /** A collapsed card names what runs inside it. */
 const INNER = 56;
+const LEAST_DETAIL = 36;
 const TITLE_LIMIT = 190;
 /** A detail is cut short where it would make the card's text and badges wider than this. */
 const TEXT_LIMIT = 150;
@@ -32,7 +33,10 @@ export function cardWidths(node: GraphNode, collapsed: boolean) {
   const title = Math.min(textWidth(titleOf(node), font), TITLE_LIMIT);
   const detail = detailOf(node);
   const whole = title + (detail ? GAP + textWidth(detail, "400 12px") : 0);
-  const least = Math.max(title, collapsed ? Math.min(title + INNER, TEXT_LIMIT) : 0);
+  const least = Math.max(
+    showsScore(node) ? Math.min(whole, title + LEAST_DETAIL) : title,
+    collapsed ? Math.min(title + INNER, TEXT_LIMIT) : 0,
+  );
   const rest =
     FRAME +
     (node.abort ? GAP + 8 + textWidth(node.abort, "650 10px") : 0) +

@@ -4,7 +4,7 @@ import type { GraphNode } from "./model";
 import { PADDING, type Stacks } from "./stacks";
 
 /** The heights of columns that are tried, in cards. */
-const ROWS = [6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 27, 30, 34, 40];
+const ROWS = [6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 27, 30, 34, 40, 46, 54];
 const BESIDE_TRUNK = 36;
 /** For each list that is broken into columns. */
 const SPLIT_PENALTY = 0.95;

@@ -26,7 +26,7 @@ export interface LayoutOptions {
 }
 
 /** Columns are tried only for trees that they could make readable. */
-const COLUMN_CARDS = 200;
+const COLUMN_CARDS = 300;
 /** A plainer style is easier to read, and wins unless another can be drawn this much larger. */
 const SPREAD_BONUS = 1.2;
 const FORK_BONUS = 1.02;

@@ -17,6 +17,8 @@ const BETWEEN_ROWS = ROW - CARD_HEIGHT;
 /** A frame reaches this far beyond its cards. */
 export const PADDING = 6;
 const BETWEEN_FRAMES = 2 * PADDING + 7;
+/** The width that a column's squared height costs, which evens out the columns. */
+const EVENNESS = 0.0003;
 
 /** Sets branches as indented lists, and a list that is too long in columns. It keeps its results. */
 export class Stacks {
@@ -45,25 +47,24 @@ export class Stacks {
     return list;
   }
 
-  /** Siblings in the narrowest numbered columns that are no taller than `room`, if there are any. */
+  /** Siblings in narrow numbered columns that are no taller than `room`, if that can be done. */
   columns(siblings: readonly GraphNode[], room: number, framed: boolean): Block | undefined {
     const between = framed ? BETWEEN_FRAMES : 2 * BETWEEN_ROWS;
     /** By the number of siblings that it holds. */
-    const narrowest: ({ columns: Block[][]; width: number } | undefined)[] = [
-      { columns: [], width: 0 },
-    ];
+    const best: ({ columns: Block[][]; cost: number } | undefined)[] = [{ columns: [], cost: 0 }];
     for (let end = 1; end <= siblings.length; end++) {
       for (let start = end - 1; start >= 0; start--) {
-        const before = narrowest[start];
+        const before = best[start];
         const column = this.share(siblings.slice(start, end), room, between);
         if (!column) break;
         if (!before) continue;
-        const width = before.width + RAIL + widthOf(column) + GAP;
-        if (width >= (narrowest[end]?.width ?? Infinity)) continue;
-        narrowest[end] = { columns: [...before.columns, column], width };
+        const height = column.reduce((sum, { height }) => sum + height + between, 0);
+        const cost = before.cost + RAIL + widthOf(column) + GAP + EVENNESS * height ** 2;
+        if (cost >= (best[end]?.cost ?? Infinity)) continue;
+        best[end] = { columns: [...before.columns, column], cost };
       }
     }
-    const columns = narrowest[siblings.length]?.columns;
+    const columns = best[siblings.length]?.columns;
     return columns && numbered(columns, between, framed);
   }
 

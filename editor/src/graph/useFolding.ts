@@ -16,12 +16,14 @@ export function useFolding(
   const outline = useMemo(() => outlineOf(nodes), [nodes]);
   const [chosen, setChosen] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [entered, enter] = useState<string>();
+  const [allOpen, setAllOpen] = useState(false);
   const [compact, setCompact] = useState(true);
   const root = (entered === undefined ? undefined : outline.byId.get(entered)) ?? nodes[0];
 
   const isCollapsed = useCallback(
-    (id: string) => id !== root?.id && (chosen.get(id) ?? startsCollapsed?.has(id) ?? false),
-    [chosen, startsCollapsed, root?.id],
+    (id: string) =>
+      id !== root?.id && (chosen.get(id) ?? (!allOpen && startsCollapsed?.has(id) === true)),
+    [chosen, allOpen, startsCollapsed, root?.id],
   );
   const width = useViewportStore((state) => stepped(state.width));
   const height = useViewportStore((state) => stepped(state.height));
@@ -48,6 +50,12 @@ export function useFolding(
     setCompact,
     isCollapsed,
     toggle,
+    /** Undefined if no node starts collapsed. */
+    allOpen: startsCollapsed?.size ? allOpen : undefined,
+    openAll(open: boolean) {
+      setChosen(new Map());
+      setAllOpen(open);
+    },
     /** Shows only what is at and beneath a node. */
     enter,
     /** The node itself, or the collapsed one that hides it. */

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use spinney::{AgentStatus, Tree};
-use spinney_record::{Abort, Answer, Life, Moment};
+use spinney_record::{Abort, Answer, Life, Moment, Reason};
 
 use super::tree::stamp;
 
@@ -99,6 +99,11 @@ pub fn sentences(answer: Answer) -> Vec<Sentence> {
     sentences.collect()
 }
 
+/// Whether a `race` or a `parallel` simply ended, as some do every second.
+pub fn is_routine(abort: &Abort) -> bool {
+    abort.reason == Reason::CutShort
+}
+
 /// The aborts that are recent, or whose winner is still running, oldest first.
 pub fn aborts_in_force(life: &Life, moment: &Moment) -> Vec<AbortView> {
     let tree = stamp(moment.tree());
@@ -113,6 +118,7 @@ pub fn aborts_in_force(life: &Life, moment: &Moment) -> Vec<AbortView> {
         .aborts()
         .take_while(|abort| abort.tick <= moment.tick())
         .filter(|abort| abort.by.is_some())
+        .filter(|abort| abort.tick == moment.tick() || !is_routine(abort))
         .filter(|abort| abort.tick + LINGER_TICKS >= moment.tick() || still_wins(abort))
         .filter(|abort| stamp(&abort.tree) == tree)
         .collect();

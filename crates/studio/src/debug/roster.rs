@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use spinney_record::{Abort, Recording};
 
-use super::moment::{StatusView, branch};
+use super::moment::{StatusView, branch, is_routine};
 use super::{Slot, Tenants, last_tick, slot_of};
 use crate::server::Call;
 
@@ -47,6 +47,7 @@ struct AgentView {
 struct AbortMark {
     tick: u64,
     text: String,
+    routine: bool,
 }
 
 impl Call for Survey {
@@ -63,7 +64,7 @@ impl Survey {
         let chosen = self.slot.as_ref().and_then(|slot| slots.get(slot));
         let lives = chosen.map_or(&[][..], |tenants| &tenants.0);
         let mut aborts: Vec<_> = lives.iter().flat_map(|life| life.aborts()).collect();
-        aborts.sort_by_key(|abort| abort.tick);
+        aborts.sort_by_key(|abort| (abort.tick, is_routine(abort)));
         aborts.dedup_by_key(|abort| abort.tick);
 
         let listed = slots.iter().enumerate();
@@ -106,5 +107,9 @@ fn agent(slot: &Slot, tenants: &Tenants<'_>, tick: u64) -> AgentView {
 fn mark(abort: &Abort) -> AbortMark {
     let title = |node| abort.tree.node(node).map_or("", |node| node.title());
     let by = abort.by.map_or("The game", title);
-    AbortMark { tick: abort.tick, text: format!("{by} aborted {}", title(abort.node)) }
+    AbortMark {
+        tick: abort.tick,
+        text: format!("{by} aborted {}", title(abort.node)),
+        routine: is_routine(abort),
+    }
 }

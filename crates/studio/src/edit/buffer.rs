@@ -93,10 +93,10 @@ impl Buffer {
         self.last_typed = made_step.then(Instant::now);
     }
 
-    /// Takes in what is on disk now. Gives whether that is news.
-    pub fn notice(&mut self, found: OnDisk) -> bool {
+    /// Takes in what is on disk now.
+    pub fn notice(&mut self, found: OnDisk) {
         if found == *self.conflict.as_ref().unwrap_or(&self.base) {
-            return false;
+            return;
         }
         self.revise();
         let has_edits = self.base.text().unwrap_or("") != self.text();
@@ -105,7 +105,6 @@ impl Buffer {
             Some(text) if !has_edits || text == self.text() => self.adopt(found),
             _ => self.conflict = Some(found),
         }
-        true
     }
 
     /// Takes the disk's text in place of this one, as a step that can be undone.

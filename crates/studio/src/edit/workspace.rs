@@ -23,13 +23,13 @@ pub struct Workspace {
     buffers: BTreeMap<String, Buffer>,
     /// For each open file, what its last check read or tried to.
     imports: BTreeMap<String, Vec<String>>,
-    changed: Box<dyn Fn(&Path) + Send>,
+    saved: Box<dyn Fn(&Path) + Send>,
 }
 
 impl Workspace {
-    pub fn new(path: &Path, changed: Box<dyn Fn(&Path) + Send>) -> io::Result<Self> {
+    pub fn new(path: &Path, saved: Box<dyn Fn(&Path) + Send>) -> io::Result<Self> {
         let (buffers, imports) = Default::default();
-        Ok(Self { folder: Folder::new(path)?, buffers, imports, changed })
+        Ok(Self { folder: Folder::new(path)?, buffers, imports, saved })
     }
 
     pub fn list(&self) -> FileList {
@@ -58,10 +58,8 @@ impl Workspace {
     }
 
     fn look_at_disk(&mut self, name: &str) {
-        let found = OnDisk::read(&self.folder, name);
-        let is_text = matches!(found, OnDisk::Text(_));
-        if self.buffers.get_mut(name).is_some_and(|buffer| buffer.notice(found)) && is_text {
-            (self.changed)(&self.folder.path(name));
+        if let Some(buffer) = self.buffers.get_mut(name) {
+            buffer.notice(OnDisk::read(&self.folder, name));
         }
     }
 
@@ -112,7 +110,7 @@ impl Workspace {
                 let written = self.folder.write(name, buffer.text());
                 written.map_err(|cause| format!("cannot save `{name}`: {cause}"))?;
                 buffer.mark_saved();
-                (self.changed)(&self.folder.path(name));
+                (self.saved)(&self.folder.path(name));
             }
         }
         Ok(None)

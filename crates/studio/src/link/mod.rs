@@ -2,6 +2,7 @@
 
 mod album;
 mod calls;
+mod files;
 mod hub;
 mod shape;
 mod tap;
@@ -18,8 +19,8 @@ use crate::server::{Server, Site};
 pub(crate) use calls::LiveView;
 #[cfg(test)]
 pub(crate) use calls::{Control, Stay};
-use hub::Hub;
 pub use hub::Reloader;
+use hub::{Hub, Order};
 pub(crate) use shape::Picture;
 pub use shape::{Click, Color, Shape};
 use tap::Tap;
@@ -51,8 +52,8 @@ impl LinkOptions {
         self
     }
 
-    /// Lets the page edit this `.bt` file, or those under this folder. Saving one reloads each
-    /// crowd whose tree was loaded from it, or imports it.
+    /// Lets the page edit this `.bt` file, or those under this folder. A crowd is then reloaded
+    /// whenever its tree's file or an import is saved, in the page or by another program.
     pub fn edit(mut self, path: impl Into<PathBuf>) -> Self {
         self.edit = Some(path.into());
         self
@@ -66,6 +67,8 @@ pub struct Link {
     server: Server,
     hub: Hub,
     taps: HashMap<String, Tap>,
+    /// Whether a tree is reloaded when another program saves one of its files.
+    follows_files: bool,
     /// Counts the frames. One begins when a crowd comes by that was already in the last.
     frame: u64,
     may_run: bool,
@@ -92,7 +95,8 @@ impl Link {
             None => site,
         };
         let server = Server::start(site, options.port)?;
-        Ok(Self { server, hub, taps: HashMap::new(), frame: 0, may_run: true, picture: 0 })
+        let (taps, follows_files) = (HashMap::new(), options.edit.is_some());
+        Ok(Self { server, hub, taps, follows_files, frame: 0, may_run: true, picture: 0 })
     }
 
     /// The address to open in a browser. Whoever has it can steer the game.
@@ -137,8 +141,13 @@ impl Link {
         if mem::replace(&mut tap.picture, self.picture) != self.picture {
             shared.album.add(crowd.ticks(), picture.unwrap_or_default());
         }
-        let (orders, shown) = (mem::take(&mut shared.orders), shared.shown);
+        let (mut orders, shown) = (mem::take(&mut shared.orders), shared.shown);
         drop(state);
+
+        // The page's own saves come as orders, and must not be found here as well.
+        if self.follows_files && orders.is_empty() {
+            orders.extend(tap.files.changed(crowd.program().tree()).map(Order::Reload));
+        }
 
         tap.record(crowd, shown);
         for order in orders {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use spinney::observe::{Happening, Observation, Observer, ObserverId};
 use spinney::{AgentId, Crowd, Game, Tree};
 
+use super::files::Files;
 use super::hub::{CrowdState, Hub, Order, Stop, Trigger};
 use crate::debug::Slot;
 
@@ -28,6 +29,7 @@ pub struct Tap {
     pub frame: u64,
     /// The number of the last picture in its album.
     pub picture: u64,
+    pub files: Files,
 }
 
 impl Tap {
@@ -48,7 +50,8 @@ impl Tap {
         }
         hub.lock().crowds.insert(name.to_owned(), state);
         let (recorded, searched) = (BTreeMap::new(), Instant::now());
-        Self { observer, _alive: alive, recorded, searched, ticks: 0, frame: 0, picture: 0 }
+        let files = Files::default();
+        Self { observer, _alive: alive, recorded, searched, ticks: 0, frame: 0, picture: 0, files }
     }
 
     /// Whether this is still the same crowd, and no restore has turned its time back. If not, the
