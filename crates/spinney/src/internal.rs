@@ -51,3 +51,9 @@ pub fn evaluate<G: Game>(
 ) -> Result<Value, Error> {
     crowd.with_host(world, |core, host| core.evaluate(agent, expr, host))?
 }
+
+/// Evaluates an expression of an expanded tree from its variables alone. `None` if it depends on the
+/// game's answers or on the time.
+pub fn evaluate_offline(expr: &ir::Expr, var: impl Fn(usize) -> Value) -> Option<Value> {
+    crate::expr::Expr::of(expr).given(&var)
+}

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod eval;
+mod offline;
 mod ops;
 
 use spinney_lang::ir::{self, ExprKind, Op, TaskId, VarId};
