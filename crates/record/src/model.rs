@@ -10,10 +10,12 @@ use spinney_lang::{BundledFile, Diagnostics, load_bundle};
 
 use crate::Error;
 use crate::explain::words::shortened;
-use crate::format::{Source, SourceFile};
+use crate::format::{Source, SourceFile, VarState};
 
 /// The most variables of one `if` that are remembered, so that no event is slow to replay.
 pub const MOST_INPUTS: usize = 16;
+/// The most operands of an `if` that is evaluated again, so that no answer is slow.
+const MOST_EVALUATED: usize = 64;
 
 pub struct Model {
     pub tree: Tree,
@@ -171,6 +173,20 @@ impl Model {
 
     pub fn inputs(&self, node: usize) -> &[usize] {
         self.inputs.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    /// What an `if` gives with these variables, if they decide that.
+    pub fn outcome(&self, node: usize, vars: &[VarState]) -> Option<bool> {
+        let (Some(Builtin::If), Some(Arg::Value(expr))) =
+            (self.builtin(node), self.nodes()[node].args.first())
+        else {
+            return None;
+        };
+        if gather(expr, &mut Vec::new()) > MOST_EVALUATED {
+            return None;
+        }
+        internal::evaluate_offline(expr, |var| vars[var].value.0.clone())
+            .map(|it| it == true.into())
     }
 
     /// Whether an `if` reads anything that is not recorded: a query, a condition or the time.

@@ -6,7 +6,7 @@ use spinney_lang::ir::Abort;
 use super::Telling;
 use super::words::{abort_setting, listed, on};
 use crate::Reason;
-use crate::format::Refusal;
+use crate::format::{Input, Refusal, Write, Writer};
 
 /// How a watch stands toward the nearest running composite above it.
 enum View {
@@ -65,20 +65,39 @@ impl Telling<'_> {
         }
     }
 
-    /// Speaks up only if something that `watch` depends on has changed, and nothing observes it.
+    /// Speaks up only if `watch` may well have changed, and nothing observes it.
     pub(super) fn stale(&mut self, watch: usize) {
-        let has_changed =
-            self.state.inputs(watch).iter().any(|input| !input.old.is(&input.new.value.0));
         let is_unobserved =
             matches!(self.view(watch), Some(View::Unobserved(_) | View::Blocked(_)));
-        if is_unobserved && (has_changed || self.missed_event(watch).is_some()) {
+        if is_unobserved && (self.is_outdated(watch) || self.missed_event(watch).is_some()) {
             self.observation(watch);
         }
     }
 
+    /// Whether a write may have turned an `if`. Those of its own sequence don't count: to observe
+    /// them would have the branch abort itself.
+    fn is_outdated(&self, watch: usize) -> bool {
+        let (model, state) = (self.model, self.state);
+        let composite = model.upward(watch).find(|&it| model.category(it) == Category::Composite);
+        let sequence = composite.filter(|&it| model.is_sequence(it));
+        let is_own = |write: Write| matches!(write.writer, Writer::Node(node) if model.upward(node).any(|it| Some(it) == sequence));
+        let is_news = |input: &Input| {
+            !input.old.is(&input.new.value.0) && !input.new.write.is_some_and(is_own)
+        };
+        state.inputs(watch).iter().any(is_news)
+            && model.outcome(watch, &state.vars) != state.node(watch).held
+    }
+
     /// What has changed since the watch was left.
     fn missed(&mut self, watch: usize) {
-        self.changes(&self.state.inputs(watch));
+        let (model, state) = (self.model, self.state);
+        if self.changes(&state.inputs(watch))
+            && let Some(now) = model.outcome(watch, &state.vars)
+        {
+            let still = if state.node(watch).held == Some(now) { "still " } else { "" };
+            let text = format!("{} would {still}be {now} now.", model.title(watch));
+            self.detail(Reason::Condition, watch, state.tick, text);
+        }
         if let Some((event, tick)) = self.missed_event(watch) {
             let text = format!("The event {} was delivered {}.", self.delivery(event), on(tick));
             self.detail(Reason::Event, watch, tick, text);

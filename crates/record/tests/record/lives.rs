@@ -50,6 +50,7 @@ fn a_ring_remembers_a_condition_from_a_tick_that_it_has_dropped() {
             r#""fight" is not running: `if alarm` was false on tick 1, with `alarm` = false. [t.bt:3:24]"#,
             r#"  Nothing observes `if alarm`, so a change goes unnoticed. Set `abort: lower` on "Alert". [t.bt:3:5]"#,
             "  `alarm` went from false to true, written by the game before tick 6.",
+            "  `if alarm` would be true now. [t.bt:3:24]",
         ],
     );
 }

@@ -291,8 +291,23 @@ fn a_guard_that_no_longer_holds_is_pointed_out() {
             "  `if ammo > 0` was true on tick 1, with `ammo` = 3. [t.bt:2:29]",
             r#"  Nothing observes `if ammo > 0`, so a change goes unnoticed. Set `abort: self` on "Shoot". [t.bt:2:10]"#,
             "  `ammo` went from 3 to 0, written by the game before tick 2.",
+            "  `if ammo > 0` would be false now. [t.bt:2:29]",
         ],
     );
+}
+
+#[test]
+fn a_guard_is_left_in_peace_if_it_still_holds_or_its_own_branch_turned_it() {
+    let is_pointed_out = |steps_of_branch: &str| {
+        let tree = format!("tree t {{ sequence {{ {steps_of_branch}; attack }} }}");
+        let answer = at(&play(&tree, "tick; set ammo = 1; tick"), 2).why();
+        answer.statements.iter().any(|statement| statement.reason == Reason::Unobserved)
+    };
+    assert!(is_pointed_out("if ammo > 1"));
+    assert!(is_pointed_out("if ammo > danger()"));
+    assert!(!is_pointed_out("if ammo > 0"));
+    assert!(!is_pointed_out("if near_grenade() || contains([health, ammo], 100)"));
+    assert!(!is_pointed_out("if !alarm; set alarm = true"));
 }
 
 #[test]

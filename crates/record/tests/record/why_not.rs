@@ -54,6 +54,7 @@ fn nothing_observes_its_condition_and_the_advice_mends_that() {
             r#""Flee" is not running: `if health < 30` was false on tick 1, with `health` = 100. [t.bt:2:39]"#,
             r#"  Nothing observes `if health < 30`, so a change goes unnoticed. Set `abort: lower` on "Flee". [t.bt:2:21]"#,
             "  `health` went from 100 to 10, written by the game before tick 4.",
+            "  `if health < 30` would be true now. [t.bt:2:39]",
         ],
     );
     assert_says(
@@ -65,6 +66,24 @@ fn nothing_observes_its_condition_and_the_advice_mends_that() {
     assert_says(
         &why_not(&tree("(abort: lower)"), steps, "Flee").statements[0],
         &[r#""Flee" has been running since tick 4. [t.bt:2:21]"#],
+    );
+}
+
+#[test]
+fn an_unobserved_if_is_evaluated_again_as_far_as_its_variables_decide_it() {
+    let last = |condition| {
+        let tree =
+            format!("tree t {{ selector {{ sequence {{ if {condition}; evade }}; attack }} }}");
+        why_not(&tree, "tick; set health = 50; tick", "evade").statements.pop().unwrap().text
+    };
+    assert_eq!(last("health < 30"), "`if health < 30` would still be false now.");
+    assert_eq!(
+        last("danger() > 1 || health < 60"),
+        "`if danger() > 1 || health < 60` would be true now."
+    );
+    assert_eq!(
+        last("health < 60 && near_grenade()"),
+        "`health` went from 100 to 50, written by the game before tick 2."
     );
 }
 
