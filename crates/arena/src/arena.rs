@@ -31,7 +31,10 @@ pub enum Error {
     /// The tree did not load, or needs a task that the arena lacks.
     #[error(transparent)]
     Tree(#[from] LoadError),
-    /// The engine refused a call, as when the tree gives an event other fields than the game sends.
+    /// The tree gives the game's event other fields.
+    #[error("the arena sends `event damaged(by: entity)`, which the tree declares otherwise")]
+    Damaged,
+    /// The engine refused a call, or met a fault in a tree.
     #[error(transparent)]
     Engine(#[from] spinney::Error),
     /// The bytes are not a saved match.
@@ -77,23 +80,23 @@ impl Arena {
         for (soldier, news) in self.world.step() {
             outcome = outcome.and(self.tell(soldier, news));
         }
-        for side in &mut self.sides {
-            outcome = outcome.and(side.crowd.take_faults().into_iter().next().map_or(Ok(()), Err));
+        for fault in self.sides.iter_mut().flat_map(|side| side.crowd.take_faults()) {
+            outcome = outcome.and(Err(fault.into()));
         }
-        Ok(outcome?)
+        outcome
     }
 
-    fn tell(&mut self, soldier: SoldierId, news: News) -> Result<(), spinney::Error> {
+    fn tell(&mut self, soldier: SoldierId, news: News) -> Result<(), Error> {
         let crowd = &mut self.sides[self.world[soldier].side()].crowd;
         let Some((agent, _)) = crowd.iter().find(|(_, of)| **of == soldier) else { return Ok(()) };
         match news {
             // Stopping runs the armed defers, so the dead give up their cover.
-            News::Died => crowd.stop(agent, &mut self.world),
-            News::Respawned => crowd.restart(agent, &mut self.world),
+            News::Died => Ok(crowd.stop(agent, &mut self.world)?),
+            News::Respawned => Ok(crowd.restart(agent, &mut self.world)?),
             News::Damaged { by } => match crowd.send(agent, "damaged", &[by.entity().into()]) {
                 // A tree is free to take no interest.
-                Err(spinney::Error::UnknownEvent { .. }) => Ok(()),
-                sent => sent,
+                Ok(()) | Err(spinney::Error::UnknownEvent { .. }) => Ok(()),
+                Err(_) => Err(Error::Damaged),
             },
         }
     }
@@ -110,11 +113,6 @@ impl Arena {
     /// How many ticks have been played.
     pub fn ticks(&self) -> u64 {
         self.world.tick
-    }
-
-    /// The tree that the soldiers run.
-    pub fn tree(&self) -> &Tree {
-        self.sides[0].crowd.program().tree()
     }
 
     /// The outermost label that a soldier's tree is running, unless it is dead or runs none.

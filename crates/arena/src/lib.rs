@@ -26,7 +26,7 @@ mod world;
 
 pub use arena::{Arena, Error, Side};
 pub use report::{Report, Score};
-pub use settings::{Settings, TREES};
+pub use settings::Settings;
 pub use tasks::Deathmatch;
 pub use world::{SoldierId, TICK, World, ticks_in};
 

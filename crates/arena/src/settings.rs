@@ -3,10 +3,10 @@
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use spinney::Tree;
+use spinney::{LoadError, Tree};
 
 /// The built-in trees, by file name.
-pub const TREES: [(&str, &str); 4] = [
+const TREES: [(&str, &str); 4] = [
     ("solo.bt", include_str!("../trees/solo.bt")),
     ("team.bt", include_str!("../trees/team.bt")),
     ("soldier.bt", include_str!("../trees/soldier.bt")),
@@ -27,12 +27,16 @@ pub struct Settings {
 impl Settings {
     /// `team.bt` for teams, and otherwise `solo.bt`.
     pub fn built_in_tree(self) -> Tree {
+        self.edited_tree(str::to_owned).expect("the built-in trees are tested")
+    }
+
+    /// The same, after `edit` has rewritten the text of each file.
+    pub fn edited_tree(self, edit: impl Fn(&str) -> String) -> Result<Tree, LoadError> {
         let read = |path: &str| match TREES.iter().find(|(name, _)| *name == path) {
-            Some((_, text)) => Ok(Vec::from(*text)),
+            Some((_, text)) => Ok(edit(text).into_bytes()),
             None => Err(io::ErrorKind::NotFound.into()),
         };
         Tree::load_with(if self.teams { "team.bt" } else { "solo.bt" }, read)
-            .expect("the built-in trees are tested")
     }
 }
 

@@ -6,19 +6,23 @@ use serde::{Deserialize, Serialize};
 use super::{DT, MAP, SoldierId, Tick, World, ticks_in};
 
 pub const BLAST_RADIUS: f32 = 5.0;
-/// Wider than the blast, to give warning. It goes through walls, as a grenade may yet roll by one.
+/// Wider than the blast, to give warning. Unlike the blast, it goes through walls.
 pub const TRIGGER_RADIUS: f32 = 7.0;
 /// At the middle of the blast. It falls evenly to nothing at the edge.
 const DAMAGE: f32 = 240.0;
 const THROW_RANGE: f32 = 20.0;
 const FLIGHT_SECONDS: f32 = 0.5;
-/// From landing to the blast.
-const FUSE: Tick = ticks_in(1.1);
+/// From the throw to the blast.
+const FUSE: Tick = ticks_in(1.7);
 /// The same for one that the player drops, which is longer so that there is something to watch.
 const DROPPED_FUSE: Tick = ticks_in(2.5);
 /// The share of its speed that is left after a tick of rolling, and after a bounce.
 const ROLL: f32 = 0.85;
 const BOUNCE: f32 = 0.5;
+/// Meters a second. Below this it stops.
+const SLOWEST_ROLL: f32 = 6.0;
+/// The roll after a typical throw is as long as this much more flight.
+const ROLL_SECONDS: f32 = 0.08;
 const BLAST_SHOWS: Tick = ticks_in(0.3);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,7 +32,7 @@ pub struct Grenade {
     thrower: Option<SoldierId>,
     /// The ticks until it lands.
     flight: Tick,
-    /// The ticks from then until it explodes.
+    /// The ticks until it explodes.
     fuse: Tick,
 }
 
@@ -39,17 +43,18 @@ pub struct Blast {
 }
 
 impl Grenade {
-    /// The trigger volume opens on landing. Before that it would sweep over the thrower.
+    /// The trigger volume opens when the body comes to rest. A moving one would sweep over the
+    /// thrower, and flicker for a soldier at its edge.
     pub fn has_trigger(&self) -> bool {
-        self.flight == 0
+        self.velocity == Vec2::ZERO
     }
 
     fn step(&mut self) {
-        if self.has_trigger() {
-            self.velocity *= ROLL;
-            self.fuse -= 1;
-        } else {
+        self.fuse -= 1;
+        if self.flight > 0 {
             self.flight -= 1;
+        } else {
+            self.velocity *= if self.velocity.length() > SLOWEST_ROLL { ROLL } else { 0.0 };
         }
         // Every wall is upright, so a bounce turns one axis around. Walls are thicker than a step.
         for (axis, mirror) in [(Vec2::X, vec2(-1.0, 1.0)), (Vec2::Y, vec2(1.0, -1.0))] {
@@ -63,7 +68,7 @@ impl Grenade {
 }
 
 impl World {
-    /// Throws a grenade so that it comes to rest at `place`, if it has the range and hits no wall.
+    /// Throws a grenade so that it comes to rest by `place`, if it has the range and hits no wall.
     pub(crate) fn throw_grenade(&mut self, by: SoldierId, place: Vec2) -> bool {
         if self[by].arms.grenades == 0 || !place.is_finite() {
             return false;
@@ -71,8 +76,7 @@ impl World {
         self[by].arms.grenades -= 1;
         self.grenades_thrown += 1;
         let (at, flight) = (self[by].at, ticks_in(FLIGHT_SECONDS));
-        let seconds_at_full_speed = FLIGHT_SECONDS + DT * ROLL / (1.0 - ROLL);
-        let velocity = (place - at).clamp_length_max(THROW_RANGE) / seconds_at_full_speed;
+        let velocity = (place - at).clamp_length_max(THROW_RANGE) / (FLIGHT_SECONDS + ROLL_SECONDS);
         self.grenades.push(Grenade { at, velocity, thrower: Some(by), flight, fuse: FUSE });
         true
     }

@@ -9,7 +9,7 @@ use super::{MAP, Soldier, SoldierId, Tick, World, ticks_in};
 const SIGHT: f32 = 20.0;
 /// The field of view's left edge for a soldier that faces along x: 60° to the side.
 const VIEW_EDGE: Vec2 = Vec2::new(0.5, 0.866_025_4);
-const GUNFIRE_CARRIES: f32 = 24.0;
+const GUNFIRE_CARRIES: f32 = 18.0;
 const FOOTSTEPS_CARRY: f32 = 4.0;
 /// Each soldier looks and listens once in this many ticks.
 pub const INTERVAL: Tick = 5;
@@ -53,9 +53,12 @@ impl World {
         let now = self.tick;
         for id in self.ids() {
             let mut senses = self[id].senses.clone();
-            senses.seen.take_if(|(enemy, then)| now - *then > MEMORY || !self[*enemy].is_alive());
+            let lost =
+                senses.seen.take_if(|(it, then)| now - *then > MEMORY || !self[*it].is_alive());
             senses.heard.take_if(|(_, then)| now - *then > MEMORY);
-            if self[id].is_alive() && (now + id.index() as Tick).is_multiple_of(INTERVAL) {
+            // Looking at once for the next enemy leaves no gap for a lower branch to start in.
+            let is_due = lost.is_some() || (now + id.index() as Tick).is_multiple_of(INTERVAL);
+            if is_due && self[id].is_alive() {
                 let seen = self.look(id, senses.enemy());
                 senses.seen = seen.map(|enemy| (enemy, now)).or(senses.seen);
                 senses.heard = self.listen(id).map(|place| (place, now)).or(senses.heard);

@@ -99,9 +99,11 @@ impl World {
     pub(super) fn move_soldiers(&mut self) {
         for id in self.ids() {
             if self[id].is_alive() {
-                let wanted = self[id].controls.velocity.unwrap_or_default();
-                let velocity = wanted.clamp_length_max(TOP_SPEED) + self.jostle(id);
-                self[id].slide(velocity * DT);
+                // One that stands is never pushed, as that could be in and out of a trigger.
+                if let Some(wanted) = self[id].controls.velocity {
+                    let velocity = wanted.clamp_length_max(TOP_SPEED) + self.jostle(id);
+                    self[id].slide(velocity * DT);
+                }
                 self[id].turn();
             }
         }

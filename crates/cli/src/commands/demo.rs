@@ -1,5 +1,6 @@
 //! `spinney demo`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,7 +12,7 @@ use spinney_studio::{Link, LinkOptions};
 
 use crate::{Exit, output, record, serve};
 
-const MOST_SOLDIERS: i64 = 1000;
+const MOST_SOLDIERS: usize = 1000;
 /// A week.
 const MOST_SECONDS: f32 = 604_800.0;
 const HEADLESS_SECONDS: f32 = 600.0;
@@ -21,6 +22,7 @@ const HEADLESS_SECONDS: f32 = 600.0;
 /// It plays in the browser, beside the tree of the soldier that you click. With --headless it plays
 /// as fast as it can, and prints a scoreboard.
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Args {
     /// Play with no browser, as fast as possible
     #[arg(long, conflicts_with_all = ["port", "no_open"])]
@@ -32,10 +34,10 @@ pub struct Args {
     #[arg(long)]
     teams: bool,
     /// How many soldiers fight, up to 1000
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=MOST_SOLDIERS), allow_negative_numbers = true)]
-    soldiers: u16,
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = soldiers)]
+    soldiers: usize,
     /// End after this much game time [default: 600 with --headless, else never]
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<f32>,
     /// The same seed plays the same match
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -49,24 +51,29 @@ pub struct Args {
     serve: serve::Args,
 }
 
+fn soldiers(text: &str) -> Result<usize, String> {
+    let soldiers = text.parse().ok().filter(|it| (1..=MOST_SOLDIERS).contains(it));
+    soldiers.ok_or_else(|| format!("give a whole number from 1 to {MOST_SOLDIERS}"))
+}
+
 fn seconds(text: &str) -> Result<f32, String> {
     let seconds = text.parse().ok().filter(|&it| ticks_in(it) > 0 && it <= MOST_SECONDS);
     seconds.ok_or_else(|| format!("give a number from 0.02, one tick, to {MOST_SECONDS}, a week"))
 }
 
 pub fn run(args: Args) -> Exit {
-    let settings = Settings { soldiers: args.soldiers.into(), teams: args.teams, seed: args.seed };
-    let tree = args.tree.as_ref().map_or_else(|| Ok(settings.built_in_tree()), Tree::load);
-    let mut arena = match tree.map_err(Error::from).and_then(|tree| Arena::new(settings, &tree)) {
-        Ok(arena) => arena,
-        Err(error) => return complain(error),
+    // All that can be refused comes before `--record` replaces its file.
+    let (mut arena, link) = match set_up(&args) {
+        Ok(ready) => ready,
+        Err(exit) => return exit,
     };
     args.record.around(|recorder| {
-        if let Some(Err(error)) = recorder.map(|recorder| record_all(&mut arena, recorder)) {
-            return complain(error);
-        }
-        let play = if args.headless { play_headless } else { play_live };
-        if let Err(exit) = play(&args, &mut arena) {
+        let recording = recorder.map_or(Ok(()), |recorder| record_all(&mut arena, recorder));
+        let played = recording.map_err(complain).and_then(|()| match link {
+            Some(link) => play_live(&args, link, &mut arena),
+            None => play_headless(&args, &mut arena),
+        });
+        if let Err(exit) = played {
             return exit;
         }
         let report = arena.report();
@@ -76,6 +83,25 @@ pub fn run(args: Args) -> Exit {
         };
         Exit::Success
     })
+}
+
+fn set_up(args: &Args) -> Result<(Arena, Option<Link>), Exit> {
+    let settings = Settings { soldiers: args.soldiers, teams: args.teams, seed: args.seed };
+    let tree = args.tree.as_ref().map_or_else(|| Ok(settings.built_in_tree()), Tree::load);
+    let arena = tree.map_err(Error::from).and_then(|tree| Arena::new(settings, &tree));
+    let arena = arena.map_err(complain)?;
+    if args.headless {
+        return Ok((arena, None));
+    }
+    let mut options = LinkOptions::new().port(args.serve.port).title("Arena");
+    if let Some(path) = &args.tree {
+        options = options.edit(path);
+    }
+    let link = Link::open_with(options).map_err(|cause| {
+        output::error(cause.to_string());
+        Exit::Error
+    })?;
+    Ok((arena, Some(link)))
 }
 
 fn record_all(arena: &mut Arena, recorder: &Recorder) -> Result<(), Error> {
@@ -99,24 +125,19 @@ fn play_headless(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
     played.map_err(complain)
 }
 
-fn play_live(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
-    let mut options = LinkOptions::new().port(args.serve.port).title("Arena");
-    if let Some(path) = &args.tree {
-        options = options.edit(path);
-    }
-    let link = Link::open_with(options).map_err(|cause| {
-        output::error(cause.to_string());
-        Exit::Error
-    })?;
+fn play_live(args: &Args, link: Link, arena: &mut Arena) -> Result<(), Exit> {
     args.serve.announce(link.url());
-
     let mut live = Live::new(link, arena);
+    // The match goes on after an error, so that the tree can be mended. Each is told once.
+    let mut told = HashSet::new();
     while args.seconds.is_none_or(|seconds| arena.ticks() < ticks_in(seconds)) {
-        if let Err(error) = live.frame(arena) {
+        if let Err(error) = live.frame(arena)
+            && told.insert(error.to_string())
+        {
             complain(error);
         }
     }
-    Ok(())
+    if told.is_empty() { Ok(()) } else { Err(Exit::Error) }
 }
 
 fn complain(error: Error) -> Exit {

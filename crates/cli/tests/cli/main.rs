@@ -1,6 +1,7 @@
 //! Tests of the `spinney` binary, with a file for each subcommand.
 
 mod check;
+mod demo;
 mod edit;
 mod fmt;
 mod grammar;

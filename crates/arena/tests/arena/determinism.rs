@@ -1,0 +1,39 @@
+//! A seed and a tree decide the whole match.
+
+use spinney_arena::Arena;
+
+use crate::{eight, play};
+
+/// A release build must give these too. They change with the game's rules and with its trees.
+#[test]
+fn a_seed_gives_one_hash_in_every_build() {
+    let hash = |teams, seed| {
+        play(eight(teams, seed), &eight(teams, seed).built_in_tree(), 60.0).state_hash
+    };
+    let hashes = [hash(false, 1), hash(false, 2), hash(true, 1)];
+    assert_eq!(hashes, ["9afc7d77bc466e53", "26e8b164836da2de", "4bfe231b3abcd67a"]);
+}
+
+#[test]
+fn saving_and_loading_in_mid_match_changes_nothing() {
+    for settings in [eight(false, 3), eight(true, 4)] {
+        let tree = settings.built_in_tree();
+        let mut arena = Arena::new(settings, &tree).unwrap();
+        for _ in 0..240 {
+            arena.play(0.5).unwrap();
+            arena = Arena::load(&arena.save().unwrap(), &tree).unwrap();
+        }
+        assert_eq!(arena.report(), play(settings, &tree, 120.0));
+    }
+}
+
+#[test]
+fn reloading_the_same_tree_changes_nothing() {
+    let settings = eight(true, 5);
+    let mut arena = Arena::new(settings, &settings.built_in_tree()).unwrap();
+    for _ in 0..30 {
+        arena.play(2.0).unwrap();
+        arena.reload(&settings.built_in_tree()).unwrap();
+    }
+    assert_eq!(arena.report(), play(settings, &settings.built_in_tree(), 60.0));
+}
