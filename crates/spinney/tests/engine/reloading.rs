@@ -180,6 +180,15 @@ fn an_armed_defer_runs_once_whether_it_is_removed_or_edited() {
 }
 
 #[test]
+fn an_armed_defer_that_is_moved_past_the_running_child_runs_once_for_each_arming() {
+    after_edit(
+        r#"tree t { sequence { defer { say("tidied") }; act("a", 5) } }"#,
+        r#"tree t { sequence { act("a", 5); defer { say("tidied") } } }"#,
+        |scene, _| assert_eq!([scene.diary(), scene.tick(9)], ["tidied", "end a, tidied"]),
+    );
+}
+
+#[test]
 fn a_parallel_loses_and_gains_children_without_disturbing_the_rest() {
     after_edit(
         r#"tree t { parallel { say("once"); act("kept"); timeout(9) { act("gone") } } }"#,

@@ -203,6 +203,12 @@ impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
         if let Some(ranking) = &self.ranking {
             ranking.resume(run, node, placed);
         }
+        // An edit can move an armed defer past the running child, where it would be armed again.
+        for child in run.plan().children(node) {
+            if placed & run.get(child.running) != 0 {
+                self.run_defers(run, node, Some(child), placed & run.get(child.running));
+            }
+        }
     }
 
     fn course(&self) -> Course {
