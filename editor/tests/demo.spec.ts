@@ -162,6 +162,21 @@ test("the page reconnects, and once closed holds the game no more", async ({ pag
   await expect.poll(async () => (await later()).agents[0]?.status).toBe("running");
 });
 
+test("the page edits an import only if it was given the folder", async ({ page, spinney }) => {
+  cpSync(join(repository, "crates/arena/trees"), spinney.folder, { recursive: true });
+  const openAttack = async (...args: string[]) => {
+    await demo(page, spinney, "--tree", "solo.bt", "--soldiers", "1", ...args);
+    await showTab(page, "Edit");
+    await card(page, "attack").dblclick();
+  };
+  await openAttack();
+  await expect(page.getByRole("alert")).toContainText("was given only `solo.bt`");
+  await openAttack("--edit", ".");
+  await expect(card(page, "choose_weapon")).toBeVisible();
+  await button(page, "Back to solo").click();
+  await expect(card(page, "Near Grenade")).toBeVisible();
+});
+
 test("saving the arena's tree changes the soldiers as they run", async ({ page, spinney }) => {
   cpSync(join(repository, "crates/arena/trees"), spinney.folder, { recursive: true });
   await demo(page, spinney, "--tree", "solo.bt", "--soldiers", "3");

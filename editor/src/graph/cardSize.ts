@@ -44,6 +44,6 @@ export function cardWidths(node: GraphNode, collapsed: boolean) {
     (showsScore(node) ? GAP + SCORE : 0);
   return {
     width: rest + Math.max(least, Math.min(whole, TEXT_LIMIT + FRAME - rest)),
-    fullWidth: rest + Math.max(title + (collapsed ? INNER : 0), whole),
+    fullWidth: rest + Math.max(title + (collapsed ? 1.5 * INNER : 0), whole),
   };
 }

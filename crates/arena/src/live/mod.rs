@@ -20,7 +20,7 @@ impl Live {
     pub fn new(mut link: Link, arena: &Arena) -> Self {
         link.backdrop(picture::backdrop());
         link.draw(picture::of(arena));
-        link.hint("Click a soldier, or the ground to drop a grenade");
+        link.hint("Click a soldier, then the ground near it to drop a grenade");
         Self { link, next_frame: Instant::now() }
     }
 

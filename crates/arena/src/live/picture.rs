@@ -123,7 +123,7 @@ fn senses(world: &World, id: SoldierId, shapes: &mut Vec<Shape>) {
     shapes.push(Shape::polygon(wedge).fill(tint(color, 30)));
     let seen = soldier.senses.enemy().map(|enemy| world[enemy].at);
     if let Some(enemy) = seen.filter(|&enemy| MAP.has_line_of_sight(soldier.at, enemy)) {
-        shapes.push(Shape::line(soldier.at, enemy).stroke(tint(color, 110)).dashed());
+        shapes.push(Shape::line(soldier.at, enemy).stroke(tint(color, 190)).dashed());
     }
 }
 

@@ -30,6 +30,9 @@ pub struct Args {
     /// Run this tree instead of the built-in one; in the browser, saving it reloads the soldiers
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
+    /// Let the page edit every .bt file under FOLDER, and not only the tree's own file
+    #[arg(long, value_name = "FOLDER", requires = "tree", conflicts_with = "headless")]
+    edit: Option<PathBuf>,
     /// Play red against blue
     #[arg(long)]
     teams: bool,
@@ -94,7 +97,7 @@ fn set_up(args: &Args) -> Result<(Arena, Option<Link>), Exit> {
         return Ok((arena, None));
     }
     let mut options = LinkOptions::new().port(args.serve.port).title("Arena");
-    if let Some(path) = &args.tree {
+    if let Some(path) = args.edit.as_ref().or(args.tree.as_ref()) {
         options = options.edit(path);
     }
     let link = Link::open_with(options).map_err(|cause| {
