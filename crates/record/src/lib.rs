@@ -62,3 +62,7 @@ pub use moment::Moment;
 pub use recorder::Recorder;
 pub use recording::Recording;
 pub use summary::{AbortCount, BranchTime, Flapping, Summary};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/why.md")]
+struct Manual;

@@ -64,8 +64,10 @@ fn what_an_imported_file_defines_is_not_unused() {
 }
 
 #[test]
-fn the_examples_have_no_warnings() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
-    let run = Project::new(&[]).run(&["check", "--deny-warnings", folder]);
-    assert!(run.code == 0 && !run.stdout.starts_with("0 files"), "{}", run.stderr);
+fn the_examples_and_the_arena_have_no_warnings() {
+    for folder in ["../../examples", "../arena/trees"] {
+        let folder = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
+        let run = Project::new(&[]).run(&["check", "--deny-warnings", &folder]);
+        assert!(run.code == 0 && !run.stdout.starts_with("0 files"), "{}", run.stderr);
+    }
 }

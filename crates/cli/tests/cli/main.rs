@@ -6,6 +6,7 @@ mod edit;
 mod fmt;
 mod grammar;
 mod import;
+mod manual;
 mod new;
 mod pipes;
 mod saved_forms;

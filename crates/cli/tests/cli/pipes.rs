@@ -27,6 +27,8 @@ const COMMANDS: &[(&str, i32)] = &[
     ("fmt good.bt --check", 0),
     ("import Walker.asset --out trees", 0),
     ("import Walker.asset --out trees --force --json", 0),
+    ("demo --headless --seconds 0.1", 0),
+    ("demo --headless --seconds 0.1 --json", 0),
     ("completions bash", 0),
 ];
 

@@ -6,7 +6,7 @@ use spinney_lang::ir::Abort;
 use super::Telling;
 use super::words::{abort_setting, listed, on};
 use crate::Reason;
-use crate::format::{Input, Refusal, Write, Writer};
+use crate::format::{Input, Refusal, Status, Write, Writer};
 
 /// How a watch stands toward the nearest running composite above it.
 enum View {
@@ -69,7 +69,10 @@ impl Telling<'_> {
     pub(super) fn stale(&mut self, watch: usize) {
         let is_unobserved =
             matches!(self.view(watch), Some(View::Unobserved(_) | View::Blocked(_)));
-        if is_unobserved && (self.is_outdated(watch) || self.missed_event(watch).is_some()) {
+        // A branch that is still answering one event is seldom meant to begin again for the next.
+        let has_missed =
+            self.state.node(watch).status == Status::Failure && self.missed_event(watch).is_some();
+        if is_unobserved && (has_missed || self.is_outdated(watch)) {
             self.observation(watch);
         }
     }

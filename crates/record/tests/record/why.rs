@@ -311,6 +311,17 @@ fn a_guard_is_left_in_peace_if_it_still_holds_or_its_own_branch_turned_it() {
 }
 
 #[test]
+fn an_event_that_nothing_observed_is_pointed_out_unless_its_branch_is_running() {
+    let tree = "tree t { selector { sequence { received(hit); evade }; patrol } }";
+    let is_pointed_out = |steps| {
+        let answer = at(&play(tree, steps), 3).why();
+        answer.statements.iter().any(|statement| statement.reason == Reason::Unobserved)
+    };
+    assert!(is_pointed_out("tick; send hit(1); tick 2"));
+    assert!(!is_pointed_out("send hit(1); tick; send hit(2); tick 2"));
+}
+
+#[test]
 fn a_condition_after_the_running_step_is_not_its_reason() {
     let tree =
         "tree t { sequence { selector(abort: lower) { if ammo > 0; heal }; if !alarm; attack } }";
