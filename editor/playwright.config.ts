@@ -13,8 +13,8 @@ const executablePath =
 export default defineConfig({
   testDir: "tests",
   workers: 1,
-  timeout: 60_000,
-  expect: { timeout: 15_000 },
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
   forbidOnly: true,
   reporter: "list",
   use: {

@@ -37,6 +37,8 @@ export async function rest(page: Page): Promise<number> {
   await expect.poll(async () => (await look(page, slot)).live?.values).toBeTruthy();
   const tick = await gameTick(page);
   await expect.poll(() => shownTick(page)).toBe(tick);
+  // The page asks again only once it has taken in an answer, and by now those are all alike.
+  for (const _look of [1, 2]) await page.waitForRequest("**/api/debug/look");
   return tick;
 }
 

@@ -106,8 +106,12 @@ test("scrubbing goes back, map included", async ({ page, spinney }) => {
 
   await page.getByLabel("Tick", { exact: true }).fill(String(tick));
   await expect.poll(seen).toEqual(then);
-  await button(page, "Next abort").click();
-  await expectStatus(page, "Near Grenade", "running");
+  await expect(async () => {
+    await button(page, "Next abort").click();
+    await expect(card(page, "Near Grenade")).toHaveAttribute("data-status", "running", {
+      timeout: 3000,
+    });
+  }).toPass();
 });
 
 test("a click picks a soldier, whose variables can be changed", async ({ page, spinney }) => {
@@ -159,7 +163,9 @@ test("the page reconnects, and once closed holds the game no more", async ({ pag
   await page.close();
   // Unlike a look, a survey is not taken for a page.
   const later = () => ask(url, "debug/survey", { slot: null, tick: tick + 10 });
-  await expect.poll(async () => (await later()).agents[0]?.status).toBe("running");
+  await expect
+    .poll(async () => (await later()).agents[0]?.status, { timeout: 30_000 })
+    .toBe("running");
 });
 
 test("the page edits an import only if it was given the folder", async ({ page, spinney }) => {

@@ -25,7 +25,8 @@ export function AgentGraph({ tree, sight }: { tree: TreeView; sight: Sight }) {
       key={shape}
       nodes={nodes}
       marks={marks}
-      arrows={sight.aborts.map(({ cause, victim }) => ({
+      arrows={sight.aborts.map(({ cause, victim, tick }) => ({
+        faded: tick !== sight.aborts.at(-1)?.tick,
         from: String(cause),
         to: String(victim),
       }))}

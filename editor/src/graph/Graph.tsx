@@ -224,7 +224,8 @@ function Canvas(props: GraphProps) {
             <Wires
               layout={layout}
               marks={marks}
-              arrows={arrows.map(({ from, to }) => ({
+              arrows={arrows.map(({ from, to, faded }) => ({
+                faded,
                 from: shownFor(from) ?? "",
                 to: shownFor(to) ?? "",
               }))}

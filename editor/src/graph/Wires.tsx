@@ -55,6 +55,8 @@ export function Wires({ layout, marks, arrows }: WiresProps) {
     [layout],
   );
   const all = useMemo(() => wires.map(({ path }) => path).join(""), [wires]);
+  // The same abort may have happened twice; the later one is drawn.
+  const distinct = new Map(arrows.map((arrow) => [`${arrow.from} ${arrow.to}`, arrow]));
   const running = wires.filter(({ id }) => marks.get(id)?.status === "running");
   return (
     <ViewportPortal>
@@ -100,13 +102,14 @@ export function Wires({ layout, marks, arrows }: WiresProps) {
         >
           <path d="M0 0L10 5L0 10z" />
         </marker>
-        {arrows.map((arrow) => {
+        {[...distinct.entries()].map(([key, arrow]) => {
           const [from, to] = [layout.boxes.get(arrow.from), layout.boxes.get(arrow.to)];
           if (!from || !to || from === to) return null;
           return (
             <path
-              key={`${arrow.from} ${arrow.to}`}
+              key={key}
               className="abort-line"
+              data-faded={arrow.faded || undefined}
               aria-label={`${titleOf(from.node)} aborted ${titleOf(to.node)}`}
               d={curve(from, to)}
               markerEnd={`url(#${head})`}

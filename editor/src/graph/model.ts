@@ -36,6 +36,8 @@ export interface Marks {
 export interface Arrow {
   from: string;
   to: string;
+  /** A later abort has followed it. */
+  faded?: boolean;
 }
 
 /** What is dragged: a node, the port under a parent, or something from outside the graph. */
