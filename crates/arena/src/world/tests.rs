@@ -98,7 +98,7 @@ fn a_grenade_stops_by_its_mark_unless_it_bounces_off_a_wall() {
 
 #[test]
 fn a_cover_point_takes_one_soldier() {
-    let (mut world, threat) = (duel(vec2(7.0, 1.5), vec2(7.0, 1.5)), vec2(14.0, 1.5));
+    let (mut world, threat) = (duel(vec2(7.5, 1.5), vec2(7.5, 1.5)), vec2(14.0, 1.5));
     world[A].cover = world.free_cover(A, threat, 2.0);
     assert!(world.is_in_cover(A, threat) && !world.is_in_cover(A, -threat));
     assert_eq!(world.free_cover(B, threat, 2.0), None);

@@ -4,7 +4,8 @@ use spinney_arena::Arena;
 
 use crate::{eight, play};
 
-/// A release build must give these too. They change with the game's rules and with its trees.
+/// A release build must give these too. They change with the game's rules and its trees, and may
+/// change with the engine's order between agents, which decides who gets a contested cover point.
 #[test]
 fn a_seed_gives_one_hash_in_every_build() {
     let hash = |teams, seed| {

@@ -28,7 +28,7 @@ fn each_step_of_the_tutorial_plays_in_the_arena() {
 fn no_argument_upsets_a_task() {
     let places = ["vec2(0 / 0, 1)", "vec2(1 / 0, -1 / 0)", "vec2(3e38, -3e38)", "position()"];
     let numbers = ["0 / 0", "1 / 0", "-1", "0"];
-    let entities = ["none", "entity(-1)", "entity(8)", "entity(0)"];
+    let entities = ["none", "entity(18446744073709551615)", "entity(8)", "entity(0)"];
     let mut calls = String::new();
     for (place, entity) in places.into_iter().zip(entities) {
         for number in numbers {

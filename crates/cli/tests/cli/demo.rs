@@ -84,7 +84,7 @@ fn a_bad_flag_or_tree_is_refused_with_its_cause() {
         (&["--tree", "absent.bt"], "absent.bt"),
         (&["--tree", "open.bt"], "open.bt:1:"),
         (&["--tree", "task.bt"], "`dance`"),
-        (&["--tree", "shape.bt"], "`fire`"),
+        (&["--tree", "shape.bt"], "takes (entity)"),
         (&["--tree", "event.bt", "--soldiers", "40"], "event damaged(by: entity)"),
         (&["--tree", &solo, "--record", "no/folder.rec"], "cannot record"),
     ];
