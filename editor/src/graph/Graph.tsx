@@ -1,5 +1,6 @@
 import "@xyflow/react/dist/style.css";
 import "./graph.css";
+import "./card.css";
 import {
   MiniMap,
   ReactFlow,

@@ -1,7 +1,7 @@
 import { detailOf, type GraphNode, showsScore, titleOf } from "./model";
 
 // Cards are sized here, not measured in the page, so a layout needs no render. The lengths are in
-// pixels and follow graph.css.
+// pixels and follow card.css.
 export const CARD_HEIGHT = 24;
 const FRAME = 34;
 const GAP = 4;
