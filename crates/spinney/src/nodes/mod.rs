@@ -29,8 +29,7 @@ pub enum Course {
     /// Until its running child ends or a watch changes, it only looks at the watches of the children
     /// before that child, in written order, and ticks the child.
     Passive,
-    /// The same, but it may also be running between two runs of its child.
-    Looping,
+
     /// Anything else.
     Busy,
 }

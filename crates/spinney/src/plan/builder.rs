@@ -68,7 +68,7 @@ impl Plan {
                 children: first_child..order.len() as u32,
                 watches: watches.exposed[id].clone(),
                 observed: watches.observed[id] && !watches.exposed[id].is_empty(),
-                is_passive: matches!(behavior.course(), Course::Passive | Course::Looping),
+                is_passive: behavior.course() == Course::Passive,
                 behavior,
             });
         }

@@ -23,7 +23,8 @@ pub enum Errand {
     Look(Range<u32>),
     /// Tick the node at this position.
     Tick(u32),
-    /// Walk from the root: these lanes are between two passes of a loop, and have no running leaf.
+    /// Walk from the root. These lanes run a decorator but not its child: between two passes of a
+    /// loop, or after an edit.
     Leave,
 }
 
@@ -32,6 +33,8 @@ pub enum Errand {
 pub fn lay_out(plan: &Plan, guards_itself: &dyn Fn(&Node) -> bool) -> Box<[Stop]> {
     let mut layer = Layer { plan, guards_itself, stops: Vec::new() };
     layer.add(plan.root(), false);
+    // Lanes that get to the end leave anyway.
+    while layer.stops.pop_if(|stop| matches!(stop.errand, Errand::Leave)).is_some() {}
     layer.stops.into()
 }
 
@@ -46,8 +49,10 @@ impl Layer<'_> {
         match node.behavior.course() {
             Course::Instant => {}
             Course::Busy => self.push(node, Errand::Tick(node.running.0)),
-            Course::Passive => self.add_children(node, is_guarded),
-            Course::Looping => {
+            Course::Passive if node.behavior.follows_one_child() => {
+                self.add_children(node, is_guarded)
+            }
+            Course::Passive => {
                 self.add_children(node, is_guarded);
                 self.push(node, Errand::Leave);
             }

@@ -56,10 +56,12 @@ impl<'a> Run<'a> {
             }
         }
         self.head_start.looked = changed | self.head_start.ended.ended();
-        self.tick(plan.root(), walking | on_the_way | self.head_start.looked)
+        let outcome = self.tick(plan.root(), walking | on_the_way | self.head_start.looked);
+        debug_assert_eq!(self.head_start.looked, 0, "the walk takes all that the shortcut found");
+        outcome
     }
 
-    /// The lanes where an edit has left a node on the way without a running child. Other lanes that
+    /// The lanes where an edit has left a composite on the way without a running child. Other lanes that
     /// begin afresh stay on the shortcut, so that a save and a load don't change the order between agents.
     #[cold]
     fn without_a_way(&self) -> Mask {

@@ -189,6 +189,22 @@ fn an_armed_defer_that_is_moved_past_the_running_child_runs_once_for_each_arming
 }
 
 #[test]
+fn a_decorator_that_lost_its_child_goes_on_in_its_own_branch() {
+    let text = |child| {
+        format!(
+            r#"var calm = true
+               tree t {{ selector {{
+                   sequence(abort: lower) {{ if calm; set calm = false; invert "Kept" {{ {child} }} }}
+                   act("other")
+               }} }}"#
+        )
+    };
+    after_edit(&text("idle"), &text(r#"act("new")"#), |scene, _| {
+        assert_eq!([scene.tick(1), scene.tick(1)], ["start new", ""]);
+    });
+}
+
+#[test]
 fn a_parallel_loses_and_gains_children_without_disturbing_the_rest() {
     after_edit(
         r#"tree t { parallel { say("once"); act("kept"); timeout(9) { act("gone") } } }"#,

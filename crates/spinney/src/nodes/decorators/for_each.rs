@@ -69,6 +69,6 @@ impl Behavior for ForEach {
     }
 
     fn course(&self) -> Course {
-        Course::Looping
+        Course::Passive
     }
 }

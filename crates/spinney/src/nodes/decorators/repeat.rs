@@ -96,6 +96,6 @@ impl Behavior for Repeat {
     }
 
     fn course(&self) -> Course {
-        Course::Looping
+        Course::Passive
     }
 }
