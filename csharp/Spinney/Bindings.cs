@@ -10,7 +10,7 @@ namespace Spinney
         /// <summary>Serves the agents from <paramref name="next"/> on, and leaves it at any that throws.</summary>
         public abstract void Run(Roster roster, Visit* visit, ref int next);
 
-        // Only actions are registered with the callbacks that lead to these.
+        // Only actions with state are registered with the callbacks that lead to these.
         public virtual void End(Roster roster, Visit* visit, ref int next) => throw new NotSupportedException();
         public virtual void Free(spinney_state* state) => throw new NotSupportedException();
         public virtual byte[] Save(spinney_state* state) => throw new NotSupportedException();
@@ -56,6 +56,21 @@ namespace Spinney
         {
             using var native = new NativeValue(Types.Of<TResult>().Write(result));
             SpinneyException.Check(Native.spinney_block_answer(block, (nuint)index, native.Raw));
+        }
+    }
+
+    internal sealed unsafe class StatelessBinding<TAgent> : Binding
+    {
+        readonly StatelessAction<TAgent> action;
+
+        public StatelessBinding(StatelessAction<TAgent> action) => this.action = action;
+
+        public override void Run(Roster roster, Visit* visit, ref int next)
+        {
+            TAgent[] agents = ((Roster<TAgent>)roster).Agents;
+            spinney_block* block = visit->Block;
+            for (int i = next; i < (int)block->count; next = ++i)
+                block->statuses[i] = (byte)action.Update(agents[(int)block->data[i]], new Act(visit, i));
         }
     }
 

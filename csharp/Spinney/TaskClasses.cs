@@ -60,6 +60,13 @@ namespace Spinney
         public virtual void End(TAgent agent, Act act, Ending ending) { }
     }
 
+    /// <summary>An action with no start, end or state of its own, which makes it faster. One object serves all agents.</summary>
+    public abstract class StatelessAction<TAgent>
+    {
+        /// <summary>Called on each tick until it returns success or failure, or is aborted.</summary>
+        public abstract Status Update(TAgent agent, Act act);
+    }
+
     /// <summary>An action whose state goes into snapshots. Any other starts afresh when it is loaded.</summary>
     public abstract class SavedAction<TAgent> : ActionTask<TAgent>
     {

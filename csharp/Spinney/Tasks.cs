@@ -37,6 +37,12 @@ namespace Spinney
             Add($"action {signature}", binding, task);
         }
 
+        /// <summary>Registers an action that has no state.</summary>
+        public void Action(string signature, StatelessAction<TAgent> action) => Add(
+            $"action {signature}",
+            new StatelessBinding<TAgent>(action ?? throw new ArgumentNullException(nameof(action))),
+            new spinney_task { flags = Native.SPINNEY_STATELESS });
+
         /// <summary>Makes a key to a file-level variable. From now on a tree links only if it has that variable, with that type.</summary>
         public Var<T> Var<T>(string name)
         {

@@ -19,6 +19,18 @@ static class Guard
             Sum = Sum * 31 + number;
             return Status.Running;
         }
+
+        public Status Shoot()
+        {
+            Ammo--;
+            return Work(3);
+        }
+
+        public Status Reload()
+        {
+            if (++Reloading == 10) (Reloading, Ammo) = (0, 30);
+            return Work(4);
+        }
     }
 
     sealed class NearGrenade : Condition<Soldier>
@@ -46,27 +58,34 @@ static class Guard
         public override bool Check(Soldier soldier, Look look) => soldier.Noise < 64;
     }
 
-    sealed class Plain(uint number) : ActionTask<Soldier>
+    sealed class Plain(uint number) : StatelessAction<Soldier>
     {
         public override Status Update(Soldier soldier, Act act) => soldier.Work(number);
     }
 
-    sealed class Shoot : ActionTask<Soldier>
+    sealed class Shoot : StatelessAction<Soldier>
     {
-        public override Status Update(Soldier soldier, Act act)
-        {
-            soldier.Ammo--;
-            return soldier.Work(3);
-        }
+        public override Status Update(Soldier soldier, Act act) => soldier.Shoot();
     }
 
-    sealed class Reload : ActionTask<Soldier>
+    sealed class Reload : StatelessAction<Soldier>
     {
-        public override Status Update(Soldier soldier, Act act)
-        {
-            if (++soldier.Reloading == 10) (soldier.Reloading, soldier.Ammo) = (0, 30);
-            return soldier.Work(4);
-        }
+        public override Status Update(Soldier soldier, Act act) => soldier.Reload();
+    }
+
+    sealed class PlainRun(uint number) : ActionTask<Soldier>
+    {
+        public override Status Update(Soldier soldier, Act act) => soldier.Work(number);
+    }
+
+    sealed class ShootRun : ActionTask<Soldier>
+    {
+        public override Status Update(Soldier soldier, Act act) => soldier.Shoot();
+    }
+
+    sealed class ReloadRun : ActionTask<Soldier>
+    {
+        public override Status Update(Soldier soldier, Act act) => soldier.Reload();
     }
 
     /// <summary>SplitMix64.</summary>
@@ -78,8 +97,28 @@ static class Guard
         return z ^ z >> 31;
     }
 
-    /// <summary>Prints one line of JSON with the median tick, and fails unless the checksum is that of the other engines.</summary>
-    public static int Run()
+    static void AddStateless(Tasks<Soldier> tasks)
+    {
+        tasks.Action("evade", new Plain(1));
+        tasks.Action("flee", new Plain(2));
+        tasks.Action("shoot", new Shoot());
+        tasks.Action("reload", new Reload());
+        tasks.Action("investigate", new Plain(5));
+        tasks.Action("patrol", new Plain(6));
+    }
+
+    static void AddStateful(Tasks<Soldier> tasks)
+    {
+        tasks.Action("evade", () => new PlainRun(1));
+        tasks.Action("flee", () => new PlainRun(2));
+        tasks.Action("shoot", () => new ShootRun());
+        tasks.Action("reload", () => new ReloadRun());
+        tasks.Action("investigate", () => new PlainRun(5));
+        tasks.Action("patrol", () => new PlainRun(6));
+    }
+
+    /// <summary>Adds each tick's nanoseconds to <paramref name="times"/>, and gives the checksum.</summary>
+    static uint Round(Action<Tasks<Soldier>> addActions, List<double> times)
     {
         using var crowd = NewCrowd<Soldier>(File.ReadAllText("crates/bench/src/guard/guard.bt"), tasks =>
         {
@@ -88,12 +127,7 @@ static class Guard
             tasks.Condition("target_in_range", new TargetInRange());
             tasks.Condition("has_ammo", new HasAmmo());
             tasks.Condition("heard_noise", new HeardNoise());
-            tasks.Action("evade", () => new Plain(1));
-            tasks.Action("flee", () => new Plain(2));
-            tasks.Action("shoot", () => new Shoot());
-            tasks.Action("reload", () => new Reload());
-            tasks.Action("investigate", () => new Plain(5));
-            tasks.Action("patrol", () => new Plain(6));
+            addActions(tasks);
         });
         var soldiers = new Soldier[Agents];
         for (uint i = 0; i < Agents; i++)
@@ -101,8 +135,6 @@ static class Guard
             crowd.Spawn(soldiers[i] = new Soldier());
             soldiers[i].Sense(Mix(i));
         }
-
-        var times = new double[Ticks];
         for (ulong tick = 0; tick < Ticks; tick++)
         {
             for (uint i = 0; i < Agents; i++)
@@ -112,11 +144,27 @@ static class Guard
             }
             long start = Stopwatch.GetTimestamp();
             crowd.Tick(1.0 / 64);
-            times[tick] = Stopwatch.GetElapsedTime(start).TotalNanoseconds;
+            times.Add(Stopwatch.GetElapsedTime(start).TotalNanoseconds);
         }
-        Array.Sort(times);
-        uint checksum = soldiers.Aggregate(0u, (sum, soldier) => sum * 31 + soldier.Sum);
-        Console.WriteLine($$"""{"engine":"csharp","ns_per_agent_tick":{{times[Ticks / 2] / Agents:F2}},"checksum":"{{checksum:x8}}"}""");
-        return checksum == Checksum ? 0 : 1;
+        return soldiers.Aggregate(0u, (sum, soldier) => sum * 31 + soldier.Sum);
+    }
+
+    /// <summary>
+    /// Prints a line of JSON with the median tick for each kind of action, and fails unless the checksums are
+    /// those of the other engines. The runtime optimizes during the first rounds, so time it with ten.
+    /// </summary>
+    public static int Run(int rounds)
+    {
+        (string, Action<Tasks<Soldier>>)[] engines = [("csharp", AddStateless), ("csharp-stateful", AddStateful)];
+        foreach (var (engine, addActions) in engines)
+        {
+            var times = new List<double>();
+            uint checksum = Enumerable.Range(0, rounds).Select(_ => Round(addActions, times)).Distinct().Single();
+            times.Sort();
+            double median = times[times.Count / 2] / Agents;
+            Console.WriteLine($$"""{"engine":"{{engine}}","ns_per_agent_tick":{{median:F2}},"checksum":"{{checksum:x8}}"}""");
+            if (checksum != Checksum) return 1;
+        }
+        return 0;
     }
 }

@@ -1,8 +1,8 @@
-// Runs the tests from the repository's root, or with the argument `guard` the benchmark.
+// Runs the tests from the repository's root, or with the arguments `guard ROUNDS` the benchmark.
 
 using System.Reflection;
 
-if (args is ["guard"]) return Guard.Run();
+if (args is ["guard", string rounds]) return Guard.Run(int.Parse(rounds));
 
 var tests = Assembly.GetExecutingAssembly().GetTypes()
     .Where(type => type.Name.EndsWith("Tests"))

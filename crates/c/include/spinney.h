@@ -379,8 +379,7 @@ typedef spinney_result (*spinney_read_fn)(void *user,
 // `count` values at `as.items`
 #define SPINNEY_LIST 8
 
-// In place of an agent: the whole crowd. No agent has this id, and neither has any the id 0, so
-// an id that was never set is an error.
+// In place of an agent: the whole crowd. It is not 0, so that an id that was never set is an error.
 #define SPINNEY_ALL 4294967295
 
 #ifdef __cplusplus

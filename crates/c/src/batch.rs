@@ -163,7 +163,7 @@ pub fn update(
         ..roll.block(task, world, |member, at| batch.arg(member, at).clone())
     };
     call(task, Visit { block: &block, batch: Batch::Act(batch), members, desk: world.desk });
-    if statuses == [SPINNEY_RUNNING; MOST_AGENTS] {
+    if statuses.iter().fold(0, |any, status| any | status) == SPINNEY_RUNNING {
         return;
     }
     for (&member, status) in members.iter().zip(statuses) {

@@ -14,7 +14,7 @@ use crate::buffer::spinney_buffer;
 use crate::crowd::C;
 use crate::error::{ask, entry, spinney_result};
 use crate::one_agent;
-use crate::pointer::{MOST_AGENTS, Out, borrow};
+use crate::pointer::{Column, MOST_AGENTS, Out, borrow, column};
 use crate::task::Registered;
 use crate::value::spinney_value;
 
@@ -99,33 +99,43 @@ impl Drop for Run {
 /// An action without `SPINNEY_STATELESS`.
 pub struct Stateful(pub Arc<Registered>);
 
-fn keep(members: &[Member], states: &[spinney_state], runs: &mut States<Run>) {
-    members.iter().zip(states).for_each(|(&member, state)| runs[member].state = *state);
+/// # Safety
+/// `states` has been written for each member.
+#[inline]
+unsafe fn keep(members: &[Member], states: &Column<spinney_state>, runs: &mut States<Run>) {
+    for (&member, state) in members.iter().zip(states) {
+        // SAFETY: as required.
+        runs[member].state = unsafe { state.assume_init() };
+    }
 }
 
 impl BatchAction<C> for Stateful {
     type State = Run;
 
     fn update(&self, batch: &mut ActBatch<C>, runs: &mut States<Run>) {
-        let mut roll = Roll::empty();
-        let (mut starting, mut states) = ([false; MOST_AGENTS], [ZERO; MOST_AGENTS]);
-        roll.fill(batch.members().enumerate().map(|(index, member)| {
-            let run = &mut runs[member];
-            (starting[index], states[index]) = (run.task.is_none(), run.state);
-            run.task.get_or_insert_with(|| self.0.clone());
+        let (mut roll, mut states) = (Roll::empty(), column());
+        roll.fill(batch.members().zip(&mut states).map(|(member, state)| {
+            state.write(runs[member].state);
             (member, *batch.context(member).agent)
         }));
-        update(&self.0, batch, &roll, &starting, states.as_mut_ptr());
-        keep(roll.members(), &states, runs);
+        // A loop of its own, so that a branch that is guessed wrong holds up none of the loads above.
+        let mut starting = [false; MOST_AGENTS];
+        for (&member, starting) in roll.members().iter().zip(&mut starting) {
+            *starting = runs[member].task.is_none();
+            runs[member].task.get_or_insert_with(|| self.0.clone());
+        }
+        update(&self.0, batch, &roll, &starting, states.as_mut_ptr().cast());
+        // SAFETY: the roll was filled together with them.
+        unsafe { keep(roll.members(), &states, runs) };
     }
 
     fn end(&self, batch: &mut ActBatch<C>, runs: &mut States<Run>, ending: Ending) {
         let (task, world) = (&self.0.task, *batch.world());
-        let (mut roll, mut states) = (Roll::empty(), [ZERO; MOST_AGENTS]);
+        let (mut roll, mut states) = (Roll::empty(), column());
         // A run that was loaded without its state has not started, so it has no end.
         let started = batch.members().filter(|&member| runs[member].task.is_some());
         roll.fill(started.zip(&mut states).map(|(member, state)| {
-            *state = runs[member].state;
+            state.write(runs[member].state);
             (member, *batch.context(member).agent)
         }));
         let members = roll.members();
@@ -133,7 +143,7 @@ impl BatchAction<C> for Stateful {
             return;
         }
         let block = spinney_block {
-            states: states.as_mut_ptr(),
+            states: states.as_mut_ptr().cast(),
             ending: match ending {
                 Ending::Success => SPINNEY_SUCCESS,
                 Ending::Failure => SPINNEY_FAILURE,
@@ -150,7 +160,8 @@ impl BatchAction<C> for Stateful {
                 _ => {}
             }
         });
-        keep(members, &states, runs);
+        // SAFETY: the roll was filled together with them.
+        unsafe { keep(members, &states, runs) };
     }
 
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
