@@ -156,8 +156,7 @@ namespace Spinney
         /// </summary>
         internal const uint SPINNEY_LIST = 8;
         /// <summary>
-        ///  In place of an agent: the whole crowd. No agent has this id, and neither has any the id 0, so
-        ///  an id that was never set is an error.
+        ///  In place of an agent: the whole crowd. It is not 0, so that an id that was never set is an error.
         /// </summary>
         internal const ulong SPINNEY_ALL = 4294967295;
 
