@@ -15,7 +15,6 @@
 //! ```
 
 mod arena;
-#[cfg(feature = "live")]
 pub mod live;
 mod referee;
 mod report;

@@ -24,17 +24,12 @@ use spinney::Entity;
 
 use crate::Settings;
 use dice::Dice;
-pub use grenade::{Blast, Grenade};
+pub use grenade::{BLAST_RADIUS, Blast, Grenade, TRIGGER_RADIUS};
 pub use map::MAP;
 pub use pickup::{Pickup, Supply};
-pub use soldier::{Controls, Soldier, TOP_SPEED};
+pub use senses::field_of_view;
+pub use soldier::{Controls, MAX_HEALTH, RADIUS, Soldier, TOP_SPEED};
 pub use weapon::{Shot, Weapon};
-#[cfg(feature = "live")]
-pub use {
-    grenade::{BLAST_RADIUS, TRIGGER_RADIUS},
-    senses::field_of_view,
-    soldier::{MAX_HEALTH, RADIUS},
-};
 
 /// The length of a step.
 pub const TICK: Duration = Duration::from_millis(20);

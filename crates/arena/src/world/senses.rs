@@ -36,7 +36,6 @@ impl Senses {
 }
 
 /// The directions of the two edges of a soldier's view.
-#[cfg(feature = "live")]
 pub fn field_of_view(soldier: &Soldier) -> [Vec2; 2] {
     [VIEW_EDGE, VIEW_EDGE.with_y(-VIEW_EDGE.y)].map(|edge| edge.rotate(soldier.facing))
 }

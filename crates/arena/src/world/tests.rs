@@ -1,6 +1,5 @@
 use glam::{Vec2, vec2};
 
-use super::grenade::{BLAST_RADIUS, TRIGGER_RADIUS};
 use super::*;
 
 const A: SoldierId = SoldierId(0);

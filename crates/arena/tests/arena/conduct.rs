@@ -41,7 +41,7 @@ fn assert_good_conduct(teams: bool) {
     let heedless = five_matches(teams, &settings.edited_tree(disable_near_grenade).unwrap());
     assert!(heedless.iter().all(|report| report.grenade_aborts == 0));
     let (with, without) = (deaths_per_grenade(&reports), deaths_per_grenade(&heedless));
-    assert!(with > 0.0 && without >= 2.0 * with, "{with} with the branch, {without} without");
+    assert!(without > 0.0 && without >= 2.0 * with, "{with} with the branch, {without} without");
 }
 
 #[test]

@@ -9,9 +9,10 @@ use crate::{disable_near_grenade, eight};
 const METRONOME: &str = "repeat { sequence { wait(1); set beats = beats + 1 } }";
 /// Ten minutes, after which memory is measured.
 const ROUND_SECONDS: u64 = 600;
-/// Paths, events and grenades come and go. A leak of one byte for each spawn would pass this in a
-/// day, and one of 30 bytes in the short run.
-const SLACK_BYTES: i64 = 16 << 10;
+/// Buffers that are kept from tick to tick grow to their busiest tick's size in these.
+const WARM_UP_ROUNDS: u64 = 2;
+/// Paths and grenades come and go. A leak of 4 bytes for each spawn would exceed this in one round.
+const SLACK_BYTES: i64 = 2 << 10;
 
 /// An agent that is never restarted, as no soldier lives for long.
 struct Clock;
@@ -129,12 +130,15 @@ impl Soak {
 }
 
 fn soak(rounds: u64) {
-    // The first round fills the buffers that are kept from tick to tick.
     let mut soak = None;
-    let warm = allocation_counter::measure(|| soak.insert(Soak::new()).round()).bytes_current;
+    let warm_up = || {
+        let soak = soak.insert(Soak::new());
+        (0..WARM_UP_ROUNDS).for_each(|_| soak.round());
+    };
+    let warm = allocation_counter::measure(warm_up).bytes_current;
     let mut soak = soak.unwrap();
     let (mut growth, mut most) = (0, 0);
-    for round in 1..rounds {
+    for round in WARM_UP_ROUNDS + 1..=rounds {
         growth += allocation_counter::measure(|| soak.round()).bytes_current;
         most = most.max(growth.abs());
         assert!(most <= SLACK_BYTES, "{growth} bytes more than {warm} after round {round}");
@@ -145,8 +149,8 @@ fn soak(rounds: u64) {
 }
 
 #[test]
-fn twenty_minutes() {
-    soak(2);
+fn half_an_hour() {
+    soak(WARM_UP_ROUNDS + 1);
 }
 
 #[test]
