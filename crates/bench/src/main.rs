@@ -1,5 +1,6 @@
 //! Internal to Spinney: benchmarks. `docs/performance.md` has the method and the figures.
 
+mod chart;
 mod errands;
 mod guard;
 mod load;
@@ -8,6 +9,7 @@ mod report;
 mod wide;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
@@ -35,6 +37,9 @@ struct Args {
     /// Run only these engines
     #[arg(long)]
     engine: Vec<String>,
+    /// Also draw the results, as an SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -83,8 +88,12 @@ fn run(args: &Args) -> Result<(), String> {
         if args.workloads.is_empty() { Workload::value_variants() } else { &args.workloads };
     let print =
         |text: &str| writeln!(std::io::stdout(), "{text}").map_err(|error| error.to_string());
-    let show =
-        |rows: Vec<Row>| print(&if args.json { report::json(&rows) } else { report::table(&rows) });
+    let mut all = Vec::new();
+    let mut show = |rows: Vec<Row>| {
+        let text = if args.json { report::json(&rows) } else { report::table(&rows) };
+        all.extend(rows);
+        print(&text)
+    };
     if !args.json {
         print(&report::heading())?;
     }
@@ -98,7 +107,9 @@ fn run(args: &Args) -> Result<(), String> {
             show(race.run(&effort)?)?;
         }
     }
-    Ok(())
+    let Some(path) = &args.chart else { return Ok(()) };
+    let svg = chart::svg(&all).map_err(|error| error.to_string())?;
+    std::fs::write(path, svg).map_err(|error| format!("can't write {}: {error}", path.display()))
 }
 
 /// The SplitMix64 output for state `z`, which is where every workload gets its inputs.
