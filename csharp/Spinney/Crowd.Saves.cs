@@ -39,7 +39,7 @@ namespace Spinney
         /// </summary>
         /// <param name="snapshot">From <see cref="Save()"/>, of this tree or an older one.</param>
         /// <param name="agent">Gives the game's data for each agent.</param>
-        /// <param name="remap">Gives each entity's new handle, or null to make it <c>none</c>.</param>
+        /// <param name="remap">Gives each entity's new handle, or null to make it <c>none</c>. If it throws, that counts as null, and the exception follows the load.</param>
         /// <returns>A line on what was kept, which matters if the tree was edited.</returns>
         public string Restore(ReadOnlySpan<byte> snapshot, Func<AgentId, TAgent> agent, Func<ulong, ulong?>? remap = null)
         {
@@ -70,7 +70,7 @@ namespace Spinney
         /// <summary>Adds an agent that was saved alone, under a new id.</summary>
         /// <param name="snapshot">From <see cref="Save(AgentId)"/> or <see cref="Extract"/>, of this tree or an older one.</param>
         /// <param name="agent">The game's data for it.</param>
-        /// <param name="remap">Gives each entity's new handle, or null to make it <c>none</c>.</param>
+        /// <param name="remap">Gives each entity's new handle, or null to make it <c>none</c>. If it throws, that counts as null, and the exception follows the load.</param>
         public AgentId SpawnSaved(ReadOnlySpan<byte> snapshot, TAgent agent, Func<ulong, ulong?>? remap = null)
         {
             using var call = Call();
