@@ -10,6 +10,9 @@ use crate::state::mask::Mask;
 use crate::task::erased::Host;
 use crate::time::{Nanos, seconds};
 
+/// Up to about this many blocks, 131,072 agents, prefetching costs more than it gains.
+const MOST_CACHED_BLOCKS: usize = 2048;
+
 /// A tick of a crowd.
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -31,7 +34,9 @@ impl Worker {
         // nothing starts, is where the lane learns what it may sleep until.
         let wakes_when_stirred = if setting.plan.watch_count() > 0 { Mask::MAX } else { 0 };
         let dt = seconds(step.dt);
-        for block in blocks {
+        let outgrows_caches = blocks.len() > MOST_CACHED_BLOCKS;
+        let mut blocks = blocks.iter_mut().peekable();
+        while let Some(block) = blocks.next() {
             let lanes = &mut block.lanes;
             let turn = match &mut lanes.pacing {
                 Some(pacing) => pacing.take_turn(
@@ -44,6 +49,12 @@ impl Worker {
             lanes.awake |= lanes.alarms.ring(setting.now);
             let due = turn & (lanes.awake | lanes.stirred & wakes_when_stirred);
             if due | turn & lanes.observed != 0 {
+                if outgrows_caches
+                    && let Some(Block { lanes: next, .. }) = blocks.peek()
+                    && (next.awake & next.live).count_ones() > 32
+                {
+                    host.prefetch(next.index);
+                }
                 let mut run = Run::new(setting, block, self, host);
                 run.frame.dt = Some(dt);
                 run.frame.report(turn, |frame, lane| Happening::Tick {

@@ -45,6 +45,19 @@ impl<T> Agents<T> {
         Some(unsafe { self.cells[lane].assume_init_read() })
     }
 
+    /// Asks the processor for the start of each value. Its own guesses stop at each block's end, which
+    /// made a tick a quarter slower in a crowd too large for the caches.
+    #[inline]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        // A cache line is 64 bytes.
+        for cell in self.cells.iter().step_by((64 / size_of::<T>().max(1)).max(1)) {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: every x86-64 has this instruction, and it reads nothing that the program sees.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell.as_ptr().cast()) };
+        }
+    }
+
     #[inline]
     pub fn get(&self, lane: usize) -> Option<&T> {
         self.among(bit(lane)).next().map(|(_, value)| value)

@@ -23,6 +23,9 @@ pub trait Host {
         state: Option<&mut Box<dyn StateColumn>>,
     ) -> Outcome;
 
+    /// Hints that most agents of this block are about to be ticked.
+    fn prefetch(&self, block: usize);
+
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]);
 
     /// Drops the game's data for an agent that a task despawned.

@@ -183,6 +183,10 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
         task.call(agents, self.world, frame, call, state)
     }
 
+    fn prefetch(&self, block: usize) {
+        self.agents[block - self.first_block].prefetch();
+    }
+
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {
         let agent = self.agents[frame.lanes.index - self.first_block].get(lane);
         if let (Some(logger), Some(agent)) = (self.logger, agent) {
