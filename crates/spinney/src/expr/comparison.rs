@@ -25,7 +25,7 @@ macro_rules! test_for {
     ($op:expr, $number:path: $($variant:ident $holds:ident),*) => {
         match $op {
             $(Op::$variant => |words, lanes, constant| {
-                filter_column(words, lanes, |word| $number(word).$holds(&$number(constant)))
+                filter_column(words, lanes, move |word| $number(word).$holds(&$number(constant)))
             },)*
             _ => return None,
         }

@@ -57,7 +57,7 @@ impl Alarms {
 
     fn take_due(&mut self, now: Rounded) -> Mask {
         let all = Mask::MAX.unbounded_shr((LANES - self.times.len()) as u32);
-        let due = filter_column(&self.times, all, |time| time <= now);
+        let due = filter_column(&self.times, all, move |time| time <= now);
         let mut earliest = [NEVER; 8];
         let (rows, rest) = self.times.as_chunks_mut::<8>();
         let mut scan = |row: &mut [Rounded]| {

@@ -43,12 +43,21 @@ pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
 /// the cells, which the compiler vectorizes.
 #[inline(always)]
 pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
-    match <&[T; LANES]>::try_from(column) {
-        Ok(column) if lanes.count_ones() > 12 => {
-            lanes & pack(std::array::from_fn(|lane| test(column[lane])))
-        }
+    #[inline(never)]
+    fn filter_all<T: Copy>(column: &[T; LANES], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
+        lanes & pack(std::array::from_fn(|lane| test(column[lane])))
+    }
+    match column.try_into() {
+        Ok(column) if is_dense(lanes) => filter_all(column, lanes, test),
         _ => filter(lanes, |lane| test(column[lane])),
     }
+}
+
+/// Guesses whether there are many lanes, from whether three are neighbors. Counting them takes twenty
+/// instructions on a plain x86-64.
+#[inline]
+fn is_dense(lanes: Mask) -> bool {
+    lanes & lanes >> 1 & lanes >> 2 != 0
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ use crate::observe::Cause;
 use crate::plan::Node;
 use crate::plan::builder::Builder;
 use crate::run::Run;
-use crate::state::mask::{Mask, Outcome, bit, each};
+use crate::state::mask::{Mask, Outcome};
 
 /// An ordered composite needs no state of its own: its place is whichever child is running.
 /// `SELECTS` says whether the go-on result is failure.
@@ -130,8 +130,21 @@ impl<const SELECTS: bool> Ordered<SELECTS> {
     }
 
     /// Runs the armed defers, last first, as far back as the child `after`.
-    #[inline]
+    #[inline(always)]
     fn run_defers<'a>(&self, run: &mut Run<'a>, node: &Node, after: Option<&Node>, lanes: Mask) {
+        if !SELECTS && !self.defers.is_empty() && lanes != 0 {
+            self.run_each_defer(run, node, after, lanes);
+        }
+    }
+
+    #[inline(never)]
+    fn run_each_defer<'a>(
+        &self,
+        run: &mut Run<'a>,
+        node: &Node,
+        after: Option<&Node>,
+        lanes: Mask,
+    ) {
         let children = run.plan().children(node);
         let defers = self.defers.iter().rev().map(|&child| &children[child]);
         for defer in defers.take_while(|defer| after.is_none_or(|after| defer.id > after.id)) {
@@ -159,9 +172,7 @@ impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
         if self.is_reactive() {
             run.stay_awake(lanes & !outcome.ended());
         }
-        if !SELECTS && !self.defers.is_empty() && outcome.ended() != 0 {
-            self.run_defers(run, node, None, outcome.ended());
-        }
+        self.run_defers(run, node, None, outcome.ended());
         outcome.swapped_if(SELECTS)
     }
 
@@ -176,19 +187,11 @@ impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
         if node.watches.is_empty() {
             return;
         }
-        let children = run.plan().children(node);
-        let Some(ranking) = &self.ranking else {
-            let later = children.iter().filter(|child| child.id > winner.id);
-            return later.for_each(|child| run.clear_watches(child, lanes));
-        };
-        for lane in each(lanes) {
-            let mut is_later = false;
-            for place in 0..children.len() {
-                let Some(child) = ranking.child_at(run, place, lane) else { break };
-                if is_later {
-                    run.clear_watches(&children[child], bit(lane));
-                }
-                is_later |= children[child].id == winner.id;
+        match &self.ranking {
+            Some(ranking) => ranking.clear_watches_after(run, node, winner, lanes),
+            None => {
+                let later = run.plan().children(node).iter().filter(|child| child.id > winner.id);
+                later.for_each(|child| run.clear_watches(child, lanes));
             }
         }
     }
@@ -205,9 +208,7 @@ impl<const SELECTS: bool> Behavior for Ordered<SELECTS> {
         }
         // An edit can move an armed defer past the running child, where it would be armed again.
         for child in run.plan().children(node) {
-            if placed & run.get(child.running) != 0 {
-                self.run_defers(run, node, Some(child), placed & run.get(child.running));
-            }
+            self.run_defers(run, node, Some(child), placed & run.get(child.running));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::plan::Node;
 use crate::plan::builder::{Builder, Life};
 use crate::plan::layout::{MaskSlot, ValueSlot};
 use crate::run::Run;
-use crate::state::mask::{Mask, each, filter, has};
+use crate::state::mask::{Mask, bit, each, filter, has};
 use crate::{Type, Value};
 
 /// The field of a `priority` that holds its score.
@@ -107,6 +107,22 @@ impl Ranking {
 
     pub fn child_at(&self, run: &Run, place: usize, lane: usize) -> Option<usize> {
         run.frame.lanes.columns.int(self.places[place], lane).try_into().ok()
+    }
+
+    /// Clears the watches of the children that each lane has after `winner`.
+    #[inline(never)]
+    pub fn clear_watches_after(&self, run: &mut Run, node: &Node, winner: &Node, lanes: Mask) {
+        let children = run.plan().children(node);
+        for lane in each(lanes) {
+            let mut is_later = false;
+            for place in 0..children.len() {
+                let Some(child) = self.child_at(run, place, lane) else { break };
+                if is_later {
+                    run.clear_watches(&children[child], bit(lane));
+                }
+                is_later |= children[child].id == winner.id;
+            }
+        }
     }
 
     /// Takes from `rest` a group of lanes that have the same child at `place`, so that they can
