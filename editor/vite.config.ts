@@ -6,6 +6,8 @@ export default defineConfig({
   build: {
     outDir: "../crates/studio/bundle",
     emptyOutDir: true,
+    // The icon is both linked and imported, and whether it was inlined depended on which came first.
+    assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     license: { fileName: "licenses.md" },
     rolldownOptions: {
