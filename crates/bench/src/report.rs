@@ -33,16 +33,20 @@ pub fn heading() -> String {
     ])
 }
 
-/// The ratios are to the first row.
+/// The ratios are to the first row; in `load`, to the same job at its smaller size.
 pub fn table(rows: &[Row]) -> String {
     let lines = rows.iter().map(|row| {
+        let base = rows
+            .iter()
+            .find(|base| row.workload != "load" || base.engine == row.engine)
+            .unwrap_or(row);
         line([
             row.workload,
             row.engine,
             &row.agents.to_string(),
             &row.threads.to_string(),
             &format!("{:.2}", row.ns_per_agent_tick),
-            &format!("{:.2}", row.ns_per_agent_tick / rows[0].ns_per_agent_tick),
+            &format!("{:.2}", row.ns_per_agent_tick / base.ns_per_agent_tick),
             &format!("{:.1}", row.bytes_per_agent),
             &row.checksum,
         ])

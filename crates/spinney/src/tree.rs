@@ -92,8 +92,10 @@ impl Tree {
     }
 
     pub(crate) fn expand(module: Arc<Module>, id: ir::TreeId) -> Result<Self, LoadError> {
+        let mut expanded = module.expand(id).map_err(LoadError)?;
+        expanded.nodes.shrink_to_fit();
         Ok(Self(Arc::new(Inner {
-            expanded: module.expand(id).map_err(LoadError)?,
+            expanded,
             vars: module.vars.iter().map(|var| var.name.clone()).zip(0..).collect(),
             events: module.events.iter().map(|event| event.name.clone()).zip(0..).collect(),
             source: OnceLock::new(),

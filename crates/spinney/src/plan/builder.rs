@@ -75,6 +75,7 @@ impl Plan {
 
         let Builder { mut layout, vars, events, registers, .. } = builder;
         layout.fields.sort_by_key(|field| (field.node, field.name));
+        layout.fields.shrink_to_fit();
         let guards_itself = |node: &Node| watches.guards_itself(source, node.id);
         let watches = (0..).zip(&watches.nodes).map(|(watch, &id)| Watch {
             slots: WatchSlots::of(nodes.len(), watch),

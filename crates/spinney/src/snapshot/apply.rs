@@ -33,7 +33,7 @@ impl Load<'_> {
     ) -> Result<Core, SnapshotError> {
         let image = &self.snapshot.0;
         let crowd = image.crowd.as_ref().ok_or(SnapshotError::WrongKind { of_crowd: false })?;
-        check_slots(&image.agents, plan, current)?;
+        check_slots(image.agents.ids(), plan, current)?;
         let mut core = Core::new(plan, 0);
         core.history = History { ticks: crowd.ticks, seed: crowd.seed, spawns: crowd.spawns };
         core.serial = crowd.serial;
@@ -44,17 +44,18 @@ impl Load<'_> {
         let shared =
             shared.map(|(&var, stored)| checked(plan.vars[var].ty, stored, &mut self.remap));
         core.shared = shared.collect::<Result<_, _>>()?;
-        for agent in &image.agents {
+        for agent in image.agents.iter() {
             core.serial = core.serial.max(agent.id.serial);
-            self.put(agent, agent.id, &mut core)?;
+            self.put(&agent, agent.id, &mut core)?;
         }
         Ok(core)
     }
 
     /// Puts a snapshot's one agent in a free slot of `core`, which runs the snapshot's own tree.
     pub(crate) fn agent(&mut self, id: AgentId, core: &mut Core) -> Result<(), SnapshotError> {
-        match (&self.snapshot.0.crowd, &self.snapshot.0.agents[..]) {
-            (None, [agent]) => self.put(agent, id, core),
+        let image = &self.snapshot.0;
+        match (&image.crowd, image.agents.iter().next()) {
+            (None, Some(agent)) if image.agents.ids().len() == 1 => self.put(&agent, id, core),
             (None, _) => Err(damaged("it should hold just one agent")),
             (Some(_), _) => Err(SnapshotError::WrongKind { of_crowd: true }),
         }
@@ -75,16 +76,16 @@ impl Load<'_> {
     }
 }
 
-fn check_slots(agents: &[AgentImage], plan: &Plan, current: &Plan) -> Result<(), SnapshotError> {
-    let is_rising = agents.is_sorted_by(|a, b| a.id.index < b.id.index);
-    if !is_rising || agents.iter().any(|agent| agent.id.serial == 0) {
+fn check_slots(agents: &[AgentId], plan: &Plan, current: &Plan) -> Result<(), SnapshotError> {
+    let is_rising = agents.is_sorted_by(|a, b| a.index < b.index);
+    if !is_rising || agents.iter().any(|agent| agent.serial == 0) {
         return Err(damaged("its agents' ids are impossible"));
     }
-    if let Some(last) = agents.last().filter(|last| last.id.index() >= MOST_SLOTS) {
-        let why = format!("it has an {}, and the limit is {MOST_SLOTS} slots", last.id);
+    if let Some(last) = agents.last().filter(|last| last.index() >= MOST_SLOTS) {
+        let why = format!("it has an {last}, and the limit is {MOST_SLOTS} slots");
         return Err(SnapshotError::TooLarge(why));
     }
-    let blocks = agents.chunk_by(|a, b| a.id.block() == b.id.block()).count() as u64;
+    let blocks = agents.chunk_by(|a, b| a.block() == b.block()).count() as u64;
     let bytes = |plan: &Plan| blocks.saturating_mul(plan.layout.block_bytes(LANES));
     let allowed = BYTES_ALLOWED.max(bytes(current).saturating_mul(GROWTH));
     if bytes(plan) > allowed {

@@ -6,6 +6,8 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer};
 use serde::{Serialize, Serializer};
 
+use super::image::Image;
+use super::roster::{Roster, append};
 use super::{Snapshot, SnapshotError, damaged};
 
 const MAGIC: &[u8; 8] = b"SPNYSAVE";
@@ -16,9 +18,9 @@ impl Snapshot {
     /// The snapshot in a compact form that every later release can read. Equal crowds give equal
     /// bytes, so a hash of them can check that two simulations agree.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header = [&MAGIC[..], &VERSION.to_le_bytes(), &0u64.to_le_bytes()].concat();
-        let mut bytes =
-            postcard::to_extend(&self.0, header).expect("a vector has room for any image");
+        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &0u64.to_le_bytes()].concat();
+        append(&self.0, &mut bytes);
+        self.0.agents.encode(&mut bytes, size_of::<u32>());
         let length = (bytes.len() - HEADER_BYTES) as u64;
         bytes[HEADER_BYTES - size_of::<u64>()..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -45,7 +47,11 @@ impl Snapshot {
         if u32::from_le_bytes(*checksum) != crc32fast::hash(&bytes[..HEADER_BYTES + length]) {
             return Err(damaged("its checksum is wrong"));
         }
-        match postcard::take_from_bytes(contents) {
+        let decoded = postcard::take_from_bytes(contents).and_then(|(image, rest)| {
+            let (agents, rest) = Roster::decode(rest)?;
+            Ok((Image { agents, ..image }, rest))
+        });
+        match decoded {
             Ok((image, [])) if rest.is_empty() => Ok(Self(image)),
             Ok(_) => Err(damaged("there are bytes after its end")),
             Err(error) => Err(damaged(format!("its contents don't decode ({error})"))),

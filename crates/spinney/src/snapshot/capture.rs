@@ -3,6 +3,7 @@
 use super::image::{
     ActionImage, AgentImage, CrowdImage, Datum, Ended, EventImage, FieldImage, Image, Stored,
 };
+use super::roster::Roster;
 use super::{Snapshot, SnapshotError};
 use crate::core::{Core, History};
 use crate::plan::layout::Slot;
@@ -18,7 +19,7 @@ impl Core {
         let shared = self.shared.iter().map(Stored::of).collect();
         let crowd = CrowdImage { ticks, seed, spawns, serial: self.serial, shared };
         let mut image = Image::of(&self.plan, Some(crowd));
-        image.agents.reserve_exact(self.count);
+
         for block in self.blocks.iter().filter(|block| block.lanes.occupied != 0) {
             image.capture(&self.plan, block, block.lanes.occupied, self.now)?;
         }
@@ -36,7 +37,7 @@ impl Core {
 impl Image {
     fn of(plan: &Plan, crowd: Option<CrowdImage>) -> Self {
         let source = plan.tree.source().clone();
-        Self { source, crowd, field_names: Vec::new(), agents: Vec::new() }
+        Self { source, crowd, field_names: Vec::new(), agents: Roster::default() }
     }
 
     fn capture(
@@ -46,9 +47,9 @@ impl Image {
         lanes: Mask,
         now: Nanos,
     ) -> Result<(), SnapshotError> {
-        let first = self.agents.len();
-        self.agents.extend(each(lanes).map(|lane| capture_agent(plan, block, lane, now)));
-        let position = |lane: usize| first + (lanes & (bit(lane) - 1)).count_ones() as usize;
+        let mut agents: Vec<_> =
+            each(lanes).map(|lane| capture_agent(plan, block, lane, now)).collect();
+        let position = |lane: usize| (lanes & (bit(lane) - 1)).count_ones() as usize;
         let running = |node| lanes & block.mask(plan.node(node).running);
 
         for fields in plan.layout.fields_by_name() {
@@ -69,7 +70,7 @@ impl Image {
                             Datum::Value(Stored::of(&block.lanes.columns.load(slot, lane)))
                         }
                     };
-                    self.agents[position(lane)].fields.push(FieldImage { node, name, nth, datum });
+                    agents[position(lane)].fields.push(FieldImage { node, name, nth, datum });
                 }
             }
         }
@@ -85,9 +86,10 @@ impl Image {
                         return Err(SnapshotError::ActionState { name, reason });
                     }
                 };
-                self.agents[position(lane)].actions.push(action);
+                agents[position(lane)].actions.push(action);
             }
         }
+        agents.iter().for_each(|agent| self.agents.push(agent));
         Ok(())
     }
 

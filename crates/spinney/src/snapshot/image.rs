@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use spinney_lang::{BundledFile, load_bundle};
 
+use super::roster::Roster;
 use super::{SnapshotError, damaged};
 use crate::task::erased::Remap;
 use crate::time::Nanos;
@@ -20,8 +21,9 @@ pub struct Image {
     pub crowd: Option<CrowdImage>,
     /// The names that [`FieldImage`]s refer to.
     pub field_names: Vec<String>,
-    /// By rising index.
-    pub agents: Vec<AgentImage>,
+    /// A list of [`AgentImage`]s by rising index, which the roster encodes after the fields above.
+    #[serde(skip)]
+    pub agents: Roster,
 }
 
 /// A tree, as text.

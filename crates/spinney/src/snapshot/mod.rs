@@ -4,6 +4,7 @@ pub mod apply;
 mod bytes;
 pub mod capture;
 mod image;
+mod roster;
 mod running;
 
 use std::fmt;
@@ -70,7 +71,7 @@ pub enum SnapshotError {
 impl Snapshot {
     /// The ids that its agents had, by rising index.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = AgentId> + '_ {
-        self.0.agents.iter().map(|agent| agent.id)
+        self.0.agents.ids().iter().copied()
     }
 
     /// Has a load pass every entity through `remap`: those in variables, events, watches, and saved
@@ -89,7 +90,7 @@ impl<'a> From<&'a Snapshot> for Load<'a> {
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Snapshot");
-        fields.field("tree", &self.0.source.tree).field("agents", &self.0.agents.len());
+        fields.field("tree", &self.0.source.tree).field("agents", &self.agents().len());
         fields.finish_non_exhaustive()
     }
 }

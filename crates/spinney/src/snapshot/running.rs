@@ -61,7 +61,9 @@ mod tests {
         let mut snapshot = crowd.save_agent(id).unwrap();
         let name = snapshot.0.field_names.len() as u8;
         snapshot.0.field_names.push(flag.to_owned());
-        snapshot.0.agents[0].fields.push(FieldImage { node, name, nth: 0, datum: Datum::Flag });
+        let mut agent = std::mem::take(&mut snapshot.0.agents).iter().next().unwrap();
+        agent.fields.push(FieldImage { node, name, nth: 0, datum: Datum::Flag });
+        snapshot.0.agents.push(&agent);
         crowd.spawn_saved(&snapshot, &mut (), ()).unwrap_err().to_string()
     }
 
