@@ -50,6 +50,7 @@ mod load_error;
 mod nodes;
 pub mod observe;
 mod plan;
+mod prefetch;
 mod reload;
 mod run;
 mod snapshot;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Run, Setting, Worker};
 use crate::Ending;
 use crate::observe::Happening;
+use crate::prefetch::prefetch;
 use crate::state::block::Block;
 use crate::state::mask::Mask;
 use crate::task::erased::Host;
@@ -50,10 +51,11 @@ impl Worker {
             let due = turn & (lanes.awake | lanes.stirred & wakes_when_stirred);
             if due | turn & lanes.observed != 0 {
                 if outgrows_caches
-                    && let Some(Block { lanes: next, .. }) = blocks.peek()
+                    && let Some(Block { lanes: next, masks, .. }) = blocks.peek()
                     && (next.awake & next.live).count_ones() > 32
                 {
                     host.prefetch(next.index);
+                    prefetch(&masks[..masks.len().min(64)]);
                 }
                 let mut run = Run::new(setting, block, self, host);
                 run.frame.dt = Some(dt);

@@ -1,8 +1,8 @@
 //! The game's data for the agents of one block.
 //!
-//! This is the engine's only `unsafe`. A task's loop over a batch is a dozen instructions for each
-//! agent, and a `Vec<Option<T>>` adds four: a bounds check, and a test of a tag that also widens
-//! each agent. Here one `&` with `present` does for both.
+//! A task's loop over a batch is a dozen instructions for each agent, and a safe `Vec<Option<T>>`
+//! adds four: a bounds check, and a test of a tag that also widens each agent.
+//! Here one `&` with `present` does for both.
 
 #![allow(unsafe_code)]
 
@@ -45,17 +45,9 @@ impl<T> Agents<T> {
         Some(unsafe { self.cells[lane].assume_init_read() })
     }
 
-    /// Asks the processor for the start of each value. Its own guesses stop at each block's end, which
-    /// made a tick a quarter slower in a crowd too large for the caches.
     #[inline]
     pub fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        // A cache line is 64 bytes.
-        for cell in self.cells.iter().step_by((64 / size_of::<T>().max(1)).max(1)) {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: every x86-64 has this instruction, and it reads nothing that the program sees.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell.as_ptr().cast()) };
-        }
+        crate::prefetch::prefetch(&self.cells);
     }
 
     #[inline]
