@@ -48,6 +48,7 @@ impl Layer<'_> {
     fn add(&mut self, node: &Node, is_guarded: bool) {
         match node.behavior.course() {
             Course::Instant => {}
+            // A node has the same place among the masks as among the nodes.
             Course::Busy => self.push(node, Errand::Tick(node.running.0)),
             Course::Passive if node.behavior.follows_one_child() => {
                 self.add_children(node, is_guarded)

@@ -7,12 +7,15 @@ use crate::Ending;
 use crate::observe::Happening;
 use crate::prefetch::prefetch;
 use crate::state::block::Block;
-use crate::state::mask::Mask;
+use crate::state::mask::{LANES, Mask};
 use crate::task::erased::Host;
 use crate::time::{Nanos, seconds};
 
 /// Up to about this many blocks, 131,072 agents, prefetching costs more than it gains.
 const MOST_CACHED_BLOCKS: usize = 2048;
+
+/// Those of the nodes nearest the root. A large tree reads few of the others.
+const MOST_PREFETCHED_MASKS: usize = 64;
 
 /// A tick of a crowd.
 #[derive(Clone, Copy)]
@@ -52,10 +55,10 @@ impl Worker {
             if due | turn & lanes.observed != 0 {
                 if outgrows_caches
                     && let Some(Block { lanes: next, masks, .. }) = blocks.peek()
-                    && (next.awake & next.live).count_ones() > 32
+                    && (next.awake & next.live).count_ones() as usize > LANES / 2
                 {
                     host.prefetch(next.index);
-                    prefetch(&masks[..masks.len().min(64)]);
+                    prefetch(&masks[..masks.len().min(MOST_PREFETCHED_MASKS)]);
                 }
                 let mut run = Run::new(setting, block, self, host);
                 run.frame.dt = Some(dt);

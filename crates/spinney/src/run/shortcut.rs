@@ -2,7 +2,7 @@
 //!
 //! A lane leaves the shortcut when a watch has changed or its leaf has ended. It is then walked from
 //! the root like a lane that starts, so every decision is made by the nodes themselves. The walk
-//! repeats no look and no tick: it is handed what the shortcut found.
+//! is handed what the shortcut found, and doesn't ask the game again.
 
 use super::{Changes, Run};
 use crate::plan::Node;
@@ -61,8 +61,8 @@ impl<'a> Run<'a> {
         outcome
     }
 
-    /// The lanes where an edit has left a composite on the way without a running child. Other lanes that
-    /// begin afresh stay on the shortcut, so that a save and a load don't change the order between agents.
+    /// The lanes where an edit has left a composite on the way without a running child. Other lanes
+    /// that begin afresh stay on the shortcut, so that a load doesn't change the order between agents.
     #[cold]
     fn without_a_way(&self) -> Mask {
         let passive = self.afresh.iter().filter(|&(node, _)| self.plan().node(node).is_passive);

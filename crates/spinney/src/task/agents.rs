@@ -1,8 +1,8 @@
 //! The game's data for the agents of one block.
 //!
 //! A task's loop over a batch is a dozen instructions for each agent, and a safe `Vec<Option<T>>`
-//! adds four: a bounds check, and a test of a tag that also widens each agent.
-//! Here one `&` with `present` does for both.
+//! adds four: a bounds check, and a test of a tag that also widens each agent. Here one `&` with
+//! `present` does for both.
 
 #![allow(unsafe_code)]
 
