@@ -76,22 +76,6 @@ impl Agents {
         self.read(|roster| roster.save_agent(agent))
     }
 
-    /// Has saved agents go on where they were, just before the next tick on which their trees are
-    /// loaded. By then each one's entity must have its [`Agent`](crate::Agent) again.
-    ///
-    /// `map` gives today's entity for a saved one; pass `Some` if they are the same. With `None`,
-    /// an agent is left out, and an `entity` in a variable becomes `none`.
-    ///
-    /// A [whole save](Self::save) replaces each crowd that it has an agent of, so the crowd's other
-    /// agents start over. Running actions start afresh. A failure is logged, and changes nothing.
-    pub fn restore(
-        &mut self,
-        save: Save,
-        map: impl Fn(Entity) -> Option<Entity> + Send + 'static,
-    ) -> Result<(), Error> {
-        self.roster().map(|roster| roster.queue_restore(save, Box::new(map)))
-    }
-
     fn read<T>(&self, read: impl FnOnce(&Roster) -> Result<T, Error>) -> Result<T, Error> {
         let inner = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         read(&inner.as_ref().ok_or(Error::InTask)?.roster)

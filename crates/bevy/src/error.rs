@@ -13,7 +13,7 @@ pub enum Error {
     /// The agent waits for its first tick, or for a tree that loads and links.
     #[error("the agent {0} has not started yet")]
     NotStarted(Entity),
-    /// A save was asked for while a [restore](crate::Agents::restore) waits.
+    /// A save was asked for while a [restore](crate::Save::restore) waits.
     #[error("a restore is waiting for the next tick, or for a tree to load")]
     Restoring,
     /// A task used [`Agents`](crate::Agents).

@@ -1,14 +1,15 @@
 //! Saving, and restoring into other entities.
 
-use bevy_app::App;
+use bevy_app::{App, Update};
 use bevy_asset::Assets;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleBuildSettings;
 use bevy_spinney::prelude::*;
 use bevy_spinney::spinney::Tree;
 use bevy_spinney::{Error, Save};
 
-use crate::game::{Game, TASKS, app};
+use crate::game::{Diary, Game, TASKS, app};
 use crate::logs;
 
 const SENTRY: &str = r#"var friend: entity
@@ -36,7 +37,7 @@ fn through_json(save: Save) -> Save {
 
 fn restore<const N: usize>(app: &mut App, save: Save, pairs: [(Entity, Entity); N]) {
     let map = EntityHashMap::from(pairs);
-    app.agents().restore(through_json(save), move |old| map.get(&old).copied()).unwrap();
+    through_json(save).restore(move |old| map.get(&old).copied()).apply(app.world_mut());
 }
 
 #[track_caller]
@@ -66,13 +67,34 @@ fn a_save_goes_on_in_another_app_once_its_tree_is_loaded() {
 }
 
 #[test]
+fn a_restore_waits_for_its_systems_commands_even_if_a_tick_comes_between() {
+    let (mut first, [a, _]) = sentries();
+    let mut save = Some(first.agents().save().unwrap());
+    let mut app = app();
+    let file = app.tree(SENTRY);
+    let load = move |mut commands: Commands| {
+        if let Some(save) = save.take() {
+            let new_a = commands.spawn((Diary::default(), Agent::new(file.clone()))).id();
+            commands.queue(save.restore(move |old| (old == a).then_some(new_a)));
+        }
+    };
+    // With no sync point between them, the two run as unordered systems may.
+    let settings =
+        ScheduleBuildSettings { auto_insert_apply_deferred: false, ..Default::default() };
+    app.configure_schedules(settings).add_systems(Update, load.before(SpinneySystems)).update();
+    let world = app.world_mut();
+    let new_a = world.query_filtered::<Entity, With<Agent>>().single(world).unwrap();
+    assert_finishes_its_wait(&mut app, new_a);
+}
+
+#[test]
 fn a_quick_load_turns_time_back_and_newer_agents_start_over() {
     let (mut app, [a, _]) = sentries();
     let save = app.agents().save().unwrap();
     let brain = app.world().get::<Agent>(a).unwrap().clone();
     let newer = app.spawn(brain);
     app.frames(2);
-    app.agents().restore(save, Some).unwrap();
+    save.restore(Some).apply(app.world_mut());
     app.frames(2);
     assert_eq!(app.diary(a), "start watch, Aborted watch, start watch");
     assert_eq!(app.diary(newer), "begin, begin");
