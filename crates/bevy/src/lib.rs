@@ -38,6 +38,7 @@ mod asset;
 mod commands;
 #[cfg(feature = "debugger")]
 mod debugger;
+mod ended;
 mod error;
 mod plugin;
 #[cfg(feature = "record")]
@@ -53,6 +54,7 @@ pub use asset::BehaviorTree;
 pub use commands::AgentCommands;
 #[cfg(feature = "debugger")]
 pub use debugger::{Debugger, DebuggerPlugin};
+pub use ended::TreeEnded;
 pub use error::Error;
 pub use plugin::{SpinneyPlugin, SpinneySystems};
 #[cfg(feature = "record")]
@@ -75,7 +77,7 @@ pub mod prelude {
 
     pub use crate::{
         Act, AddTasks, Agent, AgentCommands, AgentPaused, AgentStatus, Agents, BehaviorTree,
-        Ending, Look, Out, Running, SpinneyPlugin, SpinneySystems, Status, TickInterval,
+        Ending, Look, Out, Running, SpinneyPlugin, SpinneySystems, Status, TickInterval, TreeEnded,
     };
 }
 

@@ -7,7 +7,7 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::{Time, Virtual};
 
 use crate::agent::follow_setting;
-use crate::{Agent, AgentPaused, Agents, TickInterval, asset};
+use crate::{Agent, AgentPaused, Agents, TickInterval, asset, ended};
 
 /// Loads `.bt` files, and ticks every [`Agent`]. Add it after Bevy's `AssetPlugin`; it also needs
 /// the `TimePlugin`. Both are in `DefaultPlugins`.
@@ -60,8 +60,9 @@ fn tick_agents(world: &mut World) {
     world.flush();
     if may_tick(world) {
         let dt = world.resource::<Time>().delta();
-        Agents::lend(world.into(), |roster, scene| roster.tick(scene, dt));
+        let events = Agents::lend(world.into(), |roster, scene| roster.tick(scene, dt));
         world.flush();
+        ended::announce(events.unwrap_or_default(), world);
     }
 }
 

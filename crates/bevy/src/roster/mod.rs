@@ -16,7 +16,7 @@ use self::group::Group;
 pub use self::group::{Crowd, CrowdKey, Order};
 use self::saves::Restore;
 use crate::task::stage::{Ecs, Scene};
-use crate::{AgentPaused, BehaviorTree, Error, TickInterval};
+use crate::{AgentPaused, BehaviorTree, Error, TickInterval, TreeEnded, ended};
 
 pub struct Roster {
     pub seed: u64,
@@ -139,11 +139,18 @@ impl Roster {
         self.follow_settings(&scene.borrow().world);
     }
 
-    pub fn tick(&mut self, scene: &mut Scene, dt: Duration) {
+    /// Gives the agents that ended, if the game observes that.
+    pub fn tick(&mut self, scene: &mut Scene, dt: Duration) -> Vec<TreeEnded> {
+        let (is_observed, mut events) = (ended::is_observed(&scene.borrow().world), Vec::new());
         for crowd in self.crowds() {
-            crowd.engine.tick(scene, dt);
+            if is_observed {
+                ended::tick_and_collect(&mut crowd.engine, scene, dt, &mut events);
+            } else {
+                crowd.engine.tick(scene, dt);
+            }
             crowd.log_faults();
         }
+        events
     }
 
     fn seat(&self, entity: Entity) -> Result<Seat, Error> {

@@ -3,6 +3,7 @@
 mod assets;
 mod component_actions;
 mod debugger;
+mod endings;
 mod game;
 mod lifecycle;
 mod logs;
