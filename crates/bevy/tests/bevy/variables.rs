@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_spinney::Error;
 use bevy_spinney::prelude::*;
 
-use crate::game::{Game, app};
+use crate::game::{Diary, Game, app};
 use crate::logs;
 
 const LISTENER: &str = r#"event noise(what: string, loudness: float)
@@ -71,6 +71,20 @@ fn a_tasks_mistake_is_logged_once() {
     app.agent("action scribble\ntree clerk { scribble }");
     app.frames(3);
     assert_eq!(logs::only("`margin`"), "ERROR in `clerk`: the tree has no variable `margin`");
+}
+
+#[test]
+fn a_task_that_reads_a_misspelled_variable_is_not_told_that_it_exists() {
+    let mut app = app();
+    app.add_action("peek", |mut act: Act<&mut Diary>| {
+        let error = act.get::<f32>("helth").unwrap_err();
+        act.agent.0.push(error.to_string());
+        Status::Success
+    });
+    let agent = app.agent("action peek\nvar health = 1.0\ntree t { peek }");
+    app.update();
+    assert_eq!(app.diary(agent), "variable `helth` is unknown or holds false, which is no float");
+    assert!(logs::only("`helth`").contains("did you mean `health`?"));
 }
 
 #[test]
