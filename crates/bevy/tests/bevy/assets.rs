@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use bevy_app::App;
 use bevy_asset::io::file::FileAssetReader;
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetWatcher};
-use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_asset::{AssetApp, AssetPlugin, AssetServer, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_spinney::prelude::*;
 use tempfile::TempDir;
@@ -109,6 +109,13 @@ fn a_broken_edit_leaves_the_old_tree_running() {
 
     project.edit("jobs/job.bt", &job("wrok"));
     assert!(project.wait_for_log("`wrok`").contains("jobs/job.bt:2:12"));
+    // A game may show the error itself, so Bevy's second try must give the diagnostics too.
+    project.app.update_until(|app| {
+        let file = app.world().get::<Agent>(agent).unwrap().file();
+        let state = app.world().resource::<AssetServer>().load_state(file);
+        logs::with("`wrok`").len() == 2
+            && matches!(state, LoadState::Failed(error) if error.to_string().contains("`wrok`"))
+    });
     project.edit("jobs/job.bt", "tree job { juggle }\naction juggle\n");
     let line = project.wait_for_log("no action `juggle`");
     assert!(line.contains("jobs/job.bt:2:") && line.contains("keep their old tree"), "{line}");
