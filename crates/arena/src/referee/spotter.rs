@@ -11,7 +11,7 @@ const NEAR_GRENADE: &str = "Near Grenade";
 #[derive(Default)]
 pub struct Spotter {
     tree: Option<Tree>,
-    /// For each slot, the running nodes that have labels, parents first.
+    /// For each slot, the running nodes that have labels, in written order, as a save gives them.
     running: Vec<Vec<usize>>,
     grenade_aborts: u64,
 }
@@ -32,7 +32,9 @@ impl Spotter {
                 Happening::Joined(state) | Happening::Reloaded { state, .. } => {
                     *running = state.running.iter().copied().filter(has_label).collect();
                 }
-                Happening::Started(node) if has_label(node) => running.push(*node),
+                Happening::Started(node) if has_label(node) => {
+                    running.insert(running.partition_point(|other| other < node), *node);
+                }
                 Happening::Succeeded(node) | Happening::Failed(node) => {
                     running.retain(|other| other != node);
                 }
@@ -45,10 +47,13 @@ impl Spotter {
         }
     }
 
-    /// The labels that an agent is running, outermost first.
+    /// The labels that an agent is running, once each and outermost first.
     pub fn labels(&self, agent: AgentId) -> impl Iterator<Item = &str> {
         let running = self.running.get(agent.index()).into_iter().flatten();
-        running.filter_map(|&node| label(self.tree.as_ref()?, node))
+        let labels = running.filter_map(|&node| label(self.tree.as_ref()?, node));
+        labels.clone().enumerate().filter_map(move |(index, label)| {
+            labels.clone().take(index).all(|earlier| earlier != label).then_some(label)
+        })
     }
 
     /// How many actions Near Grenade has displaced since the last call.

@@ -82,3 +82,10 @@ fn each_action_that_a_grenade_displaces_is_counted() {
     let report = arena.report();
     assert_eq!((report.grenade_aborts, report.branches), (2, vec![("Near Grenade".into(), 50)]));
 }
+
+#[test]
+fn a_label_that_runs_twice_at_once_counts_once() {
+    let tree = Tree::from_text("tree t { parallel { rest; rest } }\ntree rest { idle \"Rest\" }");
+    let report = play(eight(false, 1), &tree.unwrap(), 1.0);
+    assert_eq!(report.branches, [("Rest".into(), 8 * 50)]);
+}

@@ -1,5 +1,6 @@
 //! A seed and a tree decide the whole match.
 
+use spinney::Tree;
 use spinney_arena::Arena;
 
 use crate::{eight, play};
@@ -26,6 +27,18 @@ fn saving_and_loading_in_mid_match_changes_nothing() {
         }
         assert_eq!(arena.report(), play(settings, &tree, 120.0));
     }
+}
+
+#[test]
+fn nor_does_it_change_which_of_two_running_labels_is_the_branch() {
+    let text = r#"tree t { parallel { repeat { wait(0.1) "A" }; repeat { wait(0.14) "B" } } }"#;
+    let (settings, tree) = (eight(false, 1), Tree::from_text(text).unwrap());
+    let mut arena = Arena::new(settings, &tree).unwrap();
+    for _ in 0..100 {
+        arena.step().unwrap();
+        arena = Arena::load(&arena.save().unwrap(), &tree).unwrap();
+    }
+    assert_eq!(arena.report(), play(settings, &tree, 2.0));
 }
 
 #[test]
