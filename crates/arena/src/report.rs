@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::hash::Hasher;
 
-use fnv::FnvHasher;
 use serde::{Serialize, Serializer};
 
+use crate::save::hash;
 use crate::{Arena, TICK};
 
 /// A match's figures. It prints as a scoreboard.
@@ -65,8 +64,7 @@ impl Report {
         });
         let mut scores = Vec::from_iter(scores);
         scores.sort_by_key(|score| (Reverse(score.kills), score.deaths));
-        let mut hasher = FnvHasher::default();
-        hasher.write(&postcard::to_stdvec(world).expect("the world is plain data"));
+        let state = postcard::to_stdvec(world).expect("the world is plain data");
         Self {
             seed: arena.settings.seed,
             ticks: world.tick,
@@ -79,7 +77,7 @@ impl Report {
             flaps: tally.flaps,
             branches: tally.branches.clone(),
             scores,
-            state_hash: format!("{:016x}", hasher.finish()),
+            state_hash: format!("{:016x}", hash(&state)),
         }
     }
 

@@ -1,5 +1,8 @@
 //! A saved match is the game's own data, with a snapshot of each crowd beside it.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 use spinney::{AgentId, Snapshot, Tree};
 
@@ -28,16 +31,23 @@ impl Arena {
             let soldiers = crowd.iter().map(|(agent, &soldier)| (agent, soldier)).collect();
             Ok(SavedSide { snapshot: crowd.save()?.to_bytes(), soldiers })
         };
-        Ok(postcard::to_stdvec(&Save {
+        let mut bytes = postcard::to_stdvec(&Save {
             settings: self.settings,
             world: self.world.clone(),
             tally: self.referee.tally.clone(),
             sides: self.sides.iter().map(save_side).collect::<Result<_, Error>>()?,
-        })?)
+        })?;
+        bytes.extend(hash(&bytes).to_le_bytes());
+        Ok(bytes)
     }
 
     /// Goes on with what [`save`](Self::save) gave. `tree` may have been edited since.
     pub fn load(bytes: &[u8], tree: &Tree) -> Result<Self, Error> {
+        // The world is taken on trust, so damage must be caught here.
+        let (bytes, _) = bytes
+            .split_last_chunk()
+            .filter(|(bytes, sum)| hash(bytes).to_le_bytes() == **sum)
+            .ok_or(postcard::Error::DeserializeBadCrc)?;
         let Save { settings, mut world, tally, sides: saved } = postcard::from_bytes(bytes)?;
         // The crowds are new, as agents that a restore replaces would clean up in the loaded world.
         let mut sides = Side::all(settings, tree)?;
@@ -49,4 +59,10 @@ impl Arena {
         }
         Self::assemble(settings, world, sides, Referee::resume(tally))
     }
+}
+
+pub(crate) fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }

@@ -1,7 +1,7 @@
 //! A seed and a tree decide the whole match.
 
 use spinney::Tree;
-use spinney_arena::Arena;
+use spinney_arena::{Arena, Error};
 
 use crate::{eight, play};
 
@@ -39,6 +39,19 @@ fn nor_does_it_change_which_of_two_running_labels_is_the_branch() {
         arena = Arena::load(&arena.save().unwrap(), &tree).unwrap();
     }
     assert_eq!(arena.report(), play(settings, &tree, 2.0));
+}
+
+#[test]
+fn a_cut_or_damaged_save_is_refused() {
+    let settings = eight(true, 1);
+    let tree = settings.built_in_tree();
+    let bytes = Arena::new(settings, &tree).unwrap().save().unwrap();
+    let is_refused = |bytes: &[u8]| matches!(Arena::load(bytes, &tree), Err(Error::Save(_)));
+    for at in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0x10;
+        assert!(is_refused(&damaged) && is_refused(&bytes[..at]), "at byte {at}");
+    }
 }
 
 #[test]
