@@ -1,7 +1,7 @@
 //! All that a tree can ask and do. `trees/tasks.bt` declares the same, and says what each is for.
 //!
 //! A task makes no decisions: when to flee, how far and for how long are all in the trees. A tree
-//! may pass any value, so a task fails on an entity that is nobody or a place that is nowhere.
+//! may pass any value, so every task must bear an entity that is nobody or a place that is nowhere.
 
 mod combat;
 mod knowledge;
