@@ -108,7 +108,7 @@ export type KindView = "start" | "composite" | "decorator" | "condition" | "acti
 export type ListFiles = Record<symbol, never>;
 
 /**
- * The outcome of an order.
+ * The outcome of a reload, or the failure of an order.
  */
 export type LiveNotice = { 
 /**

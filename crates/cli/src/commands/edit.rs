@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Exit {
-    match mount_editor(Site::new(args.path.to_string_lossy()), &args.path, |_| {}) {
+    match mount_editor(Site::new(args.path.to_string_lossy()), &args.path) {
         Ok(site) => args.serve.run(site),
         Err(cause) => {
             output::error(cause.to_string());

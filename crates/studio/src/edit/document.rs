@@ -208,7 +208,8 @@ impl Conflict {
             ),
             OnDisk::Missing => ("was deleted from the disk".into(), None),
             OnDisk::Unreadable(cause) => {
-                (format!("changed on disk, and cannot be read: {cause}"), None)
+                let warning = "Saving yours replaces it for good";
+                (format!("changed on disk, and cannot be read: {cause}. {warning}"), None)
             }
         };
         Self { message: format!("{name} {what}."), theirs }

@@ -103,7 +103,7 @@ impl Folder {
         replace_file(&self.path(&self.editable(name)?), text.as_bytes())
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
     }
 }

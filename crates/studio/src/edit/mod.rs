@@ -24,14 +24,9 @@ use workspace::Workspace;
 
 use crate::server::{Call, Site};
 
-/// Adds the editor for a `.bt` file, which need not exist yet, or for a folder of them. `saved`
-/// is told of each file that it saves.
-pub fn mount_editor(
-    site: Site,
-    path: &Path,
-    saved: impl Fn(&Path) + Send + 'static,
-) -> io::Result<Site> {
-    let workspace = Arc::new(Mutex::new(Workspace::new(path, Box::new(saved))?));
+/// Adds the editor for a `.bt` file, which need not exist yet, or for a folder of them.
+pub fn mount_editor(site: Site, path: &Path) -> io::Result<Site> {
+    let workspace = Arc::new(Mutex::new(Workspace::new(path)?));
     let site =
         answer(site.mode("edit"), &workspace, |workspace, ListFiles {}| Ok(workspace.list()));
     let site = answer(site, &workspace, Workspace::open);

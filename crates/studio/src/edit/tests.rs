@@ -1,8 +1,7 @@
 //! The editor's calls, on real files.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use std::path::PathBuf;
 
 use spinney_lang::edit::Edit;
 use tempfile::TempDir;
@@ -20,7 +19,6 @@ struct Desk {
     top: TempDir,
     workspace: Workspace,
     document: Document,
-    announced: Receiver<PathBuf>,
 }
 
 fn open(workspace: &mut Workspace, file: &str) -> Result<Document, String> {
@@ -34,10 +32,8 @@ impl Desk {
         fs::create_dir(&trees).unwrap();
         fs::write(trees.join(NAME), text).unwrap();
         fs::write(top.path().join("outside.bt"), "action secret").unwrap();
-        let (sender, announced) = channel();
-        let announce = move |path: &Path| _ = sender.send(path.to_owned());
-        let mut workspace = Workspace::new(&trees, Box::new(announce)).unwrap();
-        Self { document: open(&mut workspace, NAME).unwrap(), top, workspace, announced }
+        let mut workspace = Workspace::new(&trees).unwrap();
+        Self { document: open(&mut workspace, NAME).unwrap(), top, workspace }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -89,7 +85,6 @@ fn typing_keeps_the_mark_and_the_line_ends() {
     assert!(desk.type_in(99, 99, "past the end").is_some());
     desk.change(FileChange::Save);
     assert_eq!(desk.on_disk(), "\u{feff} // 🌲!\r\n//\r\ntree t {\r\n\tidle\n}");
-    assert!(desk.announced.try_recv().unwrap().ends_with(NAME));
     while desk.document.can_undo {
         desk.change(FileChange::Undo);
     }
@@ -166,6 +161,14 @@ fn a_deleted_file_stays_open_and_can_be_saved_again() {
 }
 
 #[test]
+fn a_conflict_warns_of_a_version_that_undo_cannot_bring_back() {
+    let mut desk = Desk::new("tree t { idle }");
+    fs::write(desk.path(NAME), b"// \xe9").unwrap();
+    assert!(desk.change(FileChange::Save).is_some());
+    assert!(desk.document.conflict.unwrap().message.ends_with("replaces it for good."));
+}
+
+#[test]
 fn an_edit_to_a_stale_view_is_refused() {
     let mut desk = Desk::new("tree t { idle }");
     desk.label("first");
@@ -192,7 +195,7 @@ fn only_tree_files_in_the_folder_are_touched() {
     }
     assert_eq!(desk.workspace.list().files, [NAME, "latin.bt"]);
 
-    let mut single = Workspace::new(&desk.path(NAME), Box::new(|_| {})).unwrap();
+    let mut single = Workspace::new(&desk.path(NAME)).unwrap();
     assert!(open(&mut single, "latin.bt").err().unwrap().contains("given only"));
 }
 

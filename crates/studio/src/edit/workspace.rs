@@ -23,13 +23,12 @@ pub struct Workspace {
     buffers: BTreeMap<String, Buffer>,
     /// For each open file, what its last check read or tried to.
     imports: BTreeMap<String, Vec<String>>,
-    saved: Box<dyn Fn(&Path) + Send>,
 }
 
 impl Workspace {
-    pub fn new(path: &Path, saved: Box<dyn Fn(&Path) + Send>) -> io::Result<Self> {
+    pub fn new(path: &Path) -> io::Result<Self> {
         let (buffers, imports) = Default::default();
-        Ok(Self { folder: Folder::new(path)?, buffers, imports, saved })
+        Ok(Self { folder: Folder::new(path)?, buffers, imports })
     }
 
     pub fn list(&self) -> FileList {
@@ -110,7 +109,6 @@ impl Workspace {
                 let written = self.folder.write(name, buffer.text());
                 written.map_err(|cause| format!("cannot save `{name}`: {cause}"))?;
                 buffer.mark_saved();
-                (self.saved)(&self.folder.path(name));
             }
         }
         Ok(None)

@@ -144,7 +144,7 @@ impl Control {
                 let var = var.ok_or_else(|| format!("the tree has no variable `{name}`"))?;
                 let value = constant(var.ty(), &value)
                     .map_err(|problem| format!("cannot set `{name}` to `{value}`: {problem}"))?;
-                let order = Order::Set { slot: slot.index, name, value };
+                let order = Order { slot: slot.index, name, value };
                 enqueue(&mut hub.lock().crowd(&slot.crowd)?.orders, order);
             }
             Self::Click { at } if at.iter().all(|x| x.is_finite()) => {

@@ -2,7 +2,6 @@
 //! or out, and never while it waits for a browser or calls the game.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -58,15 +57,11 @@ pub struct CrowdState {
     pub paused_values: Option<(usize, Vec<Value>)>,
 }
 
-/// What waits for a crowd's next frame.
-pub enum Order {
-    Set {
-        slot: usize,
-        name: String,
-        value: Value,
-    },
-    /// This file has changed.
-    Reload(PathBuf),
+/// A write to a variable, which waits for its crowd's next frame.
+pub struct Order {
+    pub slot: usize,
+    pub name: String,
+    pub value: Value,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,7 +90,7 @@ pub struct Stop {
     pub tick: u64,
 }
 
-/// The outcome of an order.
+/// The outcome of a reload, or the failure of an order.
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LiveNotice {
@@ -174,17 +169,4 @@ pub fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
         queue.pop_front();
     }
     queue.push_back(item);
-}
-
-/// How the editor tells a linked game about its files.
-#[derive(Clone)]
-pub struct Reloader(pub(super) Hub);
-
-impl Reloader {
-    /// Has each crowd whose tree uses this file reload on its next frame.
-    pub fn file_changed(&self, path: &Path) {
-        for crowd in self.0.lock().crowds.values_mut() {
-            enqueue(&mut crowd.orders, Order::Reload(path.to_owned()));
-        }
-    }
 }

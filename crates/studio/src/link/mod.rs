@@ -19,8 +19,8 @@ use crate::server::{Server, Site};
 pub(crate) use calls::LiveView;
 #[cfg(test)]
 pub(crate) use calls::{Control, Stay};
-pub use hub::Reloader;
-use hub::{Hub, Order};
+use files::Files;
+use hub::Hub;
 pub(crate) use shape::Picture;
 pub use shape::{Click, Color, Shape};
 use tap::Tap;
@@ -67,7 +67,7 @@ pub struct Link {
     server: Server,
     hub: Hub,
     taps: HashMap<String, Tap>,
-    /// Whether a tree is reloaded when another program saves one of its files.
+    /// Whether a tree is reloaded when one of its files is saved.
     follows_files: bool,
     /// Counts the frames. One begins when a crowd comes by that was already in the last.
     frame: u64,
@@ -87,11 +87,8 @@ impl Link {
         let hub = Hub::default();
         let site = debug::mount(Site::new(options.title), Arc::new(hub.clone()));
         let site = calls::mount(site, &hub);
-        let reloader = Reloader(hub.clone());
         let site = match &options.edit {
-            Some(path) => {
-                crate::edit::mount_editor(site, path, move |file| reloader.file_changed(file))?
-            }
+            Some(path) => crate::edit::mount_editor(site, path)?,
             None => site,
         };
         let server = Server::start(site, options.port)?;
@@ -123,11 +120,28 @@ impl Link {
         if !self.taps.get_mut(name).is_some_and(|tap| tap.keeps_hold(crowd)) {
             self.taps.insert(name.to_owned(), Tap::attach(&self.hub, name, crowd));
         }
-        self.serve(name, crowd, world);
+        self.serve(name, crowd);
+        if self.follows_files {
+            self.follow_files(name, crowd, world);
+        }
         self.may_run
     }
 
-    fn serve<G: Game>(&mut self, name: &str, crowd: &mut Crowd<G>, world: &mut G::World<'_>) {
+    fn follow_files<G: Game>(
+        &mut self,
+        name: &str,
+        crowd: &mut Crowd<G>,
+        world: &mut G::World<'_>,
+    ) {
+        let Some(tap) = self.taps.get_mut(name) else { return };
+        let files = tap.files.get_or_insert_with(|| Files::of(crowd.program().tree()));
+        let Some(outcome) = files.follow(crowd, world) else { return };
+        // The page shows one notice, and one crowd's success must not hide another's failure.
+        let failure = self.taps.values().find_map(|tap| tap.files.as_ref()?.failure.clone());
+        self.hub.tell(outcome.and_then(|news| failure.map_or(Ok(news), Err)));
+    }
+
+    fn serve<G: Game>(&mut self, name: &str, crowd: &mut Crowd<G>) {
         let mut state = self.hub.lock();
         let picture = state.picture.clone();
         let (Some(tap), Ok(shared)) = (self.taps.get_mut(name), state.crowd(name)) else { return };
@@ -141,18 +155,13 @@ impl Link {
         if mem::replace(&mut tap.picture, self.picture) != self.picture {
             shared.album.add(crowd.ticks(), picture.unwrap_or_default());
         }
-        let (mut orders, shown) = (mem::take(&mut shared.orders), shared.shown);
+        let (orders, shown) = (mem::take(&mut shared.orders), shared.shown);
         drop(state);
-
-        // The page's own saves come as orders, and must not be found here as well.
-        if self.follows_files && orders.is_empty() {
-            orders.extend(tap.files.changed(crowd.program().tree()).map(Order::Reload));
-        }
 
         tap.record(crowd, shown);
         for order in orders {
-            if let Some(outcome) = tap.obey(order, crowd, world).transpose() {
-                self.hub.tell(outcome);
+            if let Err(error) = tap.obey(order, crowd) {
+                self.hub.tell(Err(error));
             }
         }
         let values = shown

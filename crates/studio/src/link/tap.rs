@@ -1,13 +1,11 @@
 //! The link's hold on one crowd, on the game's thread.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use spinney::observe::{Happening, Observation, Observer, ObserverId};
-use spinney::{AgentId, Crowd, Game, Tree};
+use spinney::{AgentId, Crowd, Game};
 
 use super::files::Files;
 use super::hub::{CrowdState, Hub, Order, Stop, Trigger};
@@ -29,7 +27,8 @@ pub struct Tap {
     pub frame: u64,
     /// The number of the last picture in its album.
     pub picture: u64,
-    pub files: Files,
+    /// Only for a link with an editor.
+    pub files: Option<Files>,
 }
 
 impl Tap {
@@ -50,7 +49,7 @@ impl Tap {
         }
         hub.lock().crowds.insert(name.to_owned(), state);
         let (recorded, searched) = (BTreeMap::new(), Instant::now());
-        let files = Files::default();
+        let files = None;
         Self { observer, _alive: alive, recorded, searched, ticks: 0, frame: 0, picture: 0, files }
     }
 
@@ -88,49 +87,11 @@ impl Tap {
         self.recorded.get(&slot).copied().filter(|&id| crowd.contains(id))
     }
 
-    /// Carries out an order, and gives what there is to tell the user.
-    pub fn obey<G: Game>(
-        &self,
-        order: Order,
-        crowd: &mut Crowd<G>,
-        world: &mut G::World<'_>,
-    ) -> Result<Option<String>, String> {
-        match order {
-            Order::Set { slot, name, value } => {
-                let id = self.agent(crowd, slot).ok_or_else(|| format!("agent {slot} is gone"))?;
-                crowd.set(id, name.as_str(), value).map_err(|error| error.to_string())?;
-                Ok(None)
-            }
-            Order::Reload(path) if uses(crowd.program().tree(), &path) => {
-                let name = crowd.program().tree().name().to_owned();
-                match reload(crowd, world) {
-                    Ok(report) => Ok(Some(format!("Reloaded {name}: {report}"))),
-                    Err(error) => Err(format!("The game keeps its old `{name}`.\n{error}")),
-                }
-            }
-            Order::Reload(_) => Ok(None),
-        }
+    pub fn obey<G: Game>(&self, order: Order, crowd: &mut Crowd<G>) -> Result<(), String> {
+        let Order { slot, name, value } = order;
+        let id = self.agent(crowd, slot).ok_or_else(|| format!("agent {slot} is gone"))?;
+        crowd.set(id, name.as_str(), value).map_err(|error| error.to_string())
     }
-}
-
-fn uses(tree: &Tree, path: &Path) -> bool {
-    let Ok(path) = fs::canonicalize(path) else { return false };
-    tree.files().any(|file| fs::canonicalize(file).is_ok_and(|file| file == path))
-}
-
-fn reload<G: Game>(
-    crowd: &mut Crowd<G>,
-    world: &mut G::World<'_>,
-) -> Result<spinney::ReloadReport, Box<dyn std::error::Error>> {
-    let old = crowd.program().tree();
-    let module = spinney::internal::module(old);
-    let was_main = module.main_tree.is_some_and(|main| module.trees[main].name == old.name());
-    let main = Tree::load(&module.files[0].path)?;
-    // A main tree may have been renamed.
-    let tree =
-        main.select(old.name()).or_else(|error| if was_main { Ok(main) } else { Err(error) })?;
-    let program = crowd.program().tasks().link(&tree)?;
-    Ok(crowd.reload(&program, world)?)
 }
 
 /// Records, and looks out for breakpoints.

@@ -1,6 +1,7 @@
 //! The live link, driven as the page drives it, with the test as the game's loop.
 
 mod page;
+mod reloading;
 mod steering;
 mod watching;
 

@@ -130,21 +130,3 @@ fn clicks_come_back_once() {
     assert_eq!(Vec::from_iter(game.link.clicks().iter().map(|click| click.at)), [[1.5, -2.0]]);
     assert_eq!(game.link.clicks(), []);
 }
-
-#[test]
-fn an_import_that_another_program_saves_is_reloaded_once_it_loads() {
-    let folder = tempfile::tempdir().unwrap();
-    let (main, import) = (folder.path().join("main.bt"), folder.path().join("rest.bt"));
-    std::fs::write(&main, "import \"rest.bt\"\ntree guard { rest }").unwrap();
-    std::fs::write(&import, "tree rest { idle \"Old\" }").unwrap();
-    let link = spinney_studio::Link::open_with(spinney_studio::LinkOptions::new().edit(&main));
-    let mut game = Session::with(link.unwrap(), &Tree::load(&main).unwrap(), 1);
-    game.frames(1);
-
-    for (text, title) in [("tree rest {", "Old"), ("tree rest { idle \"Newer\" }", "Newer")] {
-        std::fs::write(&import, text).unwrap();
-        sleep(Duration::from_millis(300));
-        game.frames(1);
-        assert_eq!(game.crowd.program().tree().nodes().last().unwrap().title(), title);
-    }
-}

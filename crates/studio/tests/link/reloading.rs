@@ -1,0 +1,78 @@
+//! A game follows its trees' files.
+
+use std::fs;
+use std::thread::sleep;
+use std::time::Duration;
+
+use spinney::{Crowd, Tree};
+use spinney_studio::{Link, LinkOptions};
+use tempfile::TempDir;
+
+use crate::{Session, program};
+
+/// A game whose `main.bt` imports `rest.bt`.
+struct Project {
+    folder: TempDir,
+    game: Session,
+}
+
+impl Project {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let main = folder.path().join("main.bt");
+        fs::write(&main, "import \"rest.bt\"\ntree guard { rest }").unwrap();
+        fs::write(folder.path().join("rest.bt"), "tree rest { idle \"Old\" }").unwrap();
+        let link = Link::open_with(LinkOptions::new().edit(folder.path())).unwrap();
+        let mut game = Session::with(link, &Tree::load(&main).unwrap(), 1);
+        game.frames(1);
+        Self { folder, game }
+    }
+
+    /// Gives the title of the last node that the game then has.
+    fn save(&mut self, name: &str, text: &str) -> &str {
+        fs::write(self.folder.path().join(name), text).unwrap();
+        sleep(Duration::from_millis(300));
+        self.game.frames(1);
+        self.game.crowd.program().tree().nodes().last().unwrap().title()
+    }
+
+    fn notice(&self) -> String {
+        self.game.page.look(0, None)["live"]["notice"]["text"].to_string()
+    }
+}
+
+#[test]
+fn an_import_is_reloaded_once_it_loads() {
+    let mut project = Project::new();
+    assert_eq!(project.save("rest.bt", "tree rest {"), "Old");
+    assert!(project.notice().contains("keeps its old `guard`"));
+    assert_eq!(project.save("rest.bt", "tree rest { idle \"Newer\" }"), "Newer");
+    assert!(project.notice().contains("Reloaded guard"));
+}
+
+#[test]
+fn a_save_right_after_a_reload_is_not_missed() {
+    let mut project = Project::new();
+    assert_eq!(project.save("rest.bt", "tree rest { idle \"First\" }"), "First");
+    assert_eq!(project.save("rest.bt", "tree rest { idle \"Second\" }"), "Second");
+}
+
+#[test]
+fn a_new_import_is_followed_before_it_has_ever_loaded() {
+    let mut project = Project::new();
+    assert_eq!(project.save("main.bt", "import \"nap.bt\"\ntree renamed { nap }"), "Old");
+    assert_eq!(project.save("nap.bt", "tree nap {"), "Old");
+    assert_eq!(project.save("nap.bt", "tree nap { idle \"Nap\" }"), "Nap");
+}
+
+#[test]
+fn a_crowd_that_reloads_hides_no_failure_of_another() {
+    let mut project = Project::new();
+    let rest = Tree::load(project.folder.path().join("rest.bt")).unwrap();
+    let mut others = Crowd::new(&program(&rest));
+    assert!(project.game.link.frame("others", &mut others, &mut false));
+    project.save("rest.bt", "tree doze { idle }");
+    assert!(project.game.link.frame("others", &mut others, &mut false));
+    assert_eq!(others.program().tree().name(), "doze");
+    assert!(project.notice().contains("keeps its old `guard`"));
+}
