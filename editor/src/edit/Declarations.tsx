@@ -1,6 +1,6 @@
 import { Trash2, Users } from "lucide-react";
 import type { FormEvent } from "react";
-import type { Declared, DeclaredVariable, EditedFile } from "../messages";
+import type { Declared, DeclaredVariable, EditedFile, TreeEdit } from "../messages";
 import { IconButton } from "../shell/controls";
 import { edit, useEditor } from "./store";
 import { TextField } from "./TextField";
@@ -10,25 +10,33 @@ const TYPES = [...SCALARS, ...SCALARS.map((item) => `list<${item}>`)];
 
 const keyOf = ({ kind, tree, name }: Declared) => `${kind} ${tree} ${name}`;
 
-/** Looks it up when the edit's turn has come, as edits before it may have moved it. */
-function find(file: EditedFile, declared: Declared): number | undefined {
-  const index = file.declarations.findIndex((other) => keyOf(other) === keyOf(declared));
-  return index < 0 ? undefined : index;
-}
-
-export function redeclare(declared: Declared, text: string): Promise<boolean> {
-  return edit(({ file }) => {
-    const declaration = find(file, declared);
-    return declaration === undefined ? undefined : { kind: "redeclare", declaration, text };
+/**
+ * Edits a declaration as it is when the edit's turn has come, as edits before it may have moved,
+ * changed or renamed it.
+ */
+function editDeclared(
+  declared: Declared,
+  make: (declaration: number, now: Declared) => TreeEdit,
+): Promise<boolean> {
+  const seen = useEditor.getState().file?.declarations ?? [];
+  return edit(({ file: { declarations } }) => {
+    const named = declarations.findIndex((other) => keyOf(other) === keyOf(declared));
+    const at = named < 0 && declarations.length === seen.length ? seen.indexOf(declared) : named;
+    const now = declarations[at];
+    return now && make(at, now);
   });
 }
 
+export const redeclare = (declared: Declared, text: string) =>
+  editDeclared(declared, (declaration) => ({ kind: "redeclare", declaration, text }));
+
+/** A row outlasts a rename, or the focus would leave it and the next keys would edit the graph. */
+const rowKey = ({ declarations }: EditedFile, declared: Declared) =>
+  `${declarations.indexOf(declared)} of ${declarations.length}`;
+
 function RemoveButton({ declared }: { declared: Declared }) {
   const remove = () =>
-    edit(({ file }) => {
-      const declaration = find(file, declared);
-      return declaration === undefined ? undefined : { kind: "undeclare", declaration };
-    });
+    editDeclared(declared, (declaration) => ({ kind: "undeclare", declaration }));
   return <IconButton label={`Remove ${declared.name}`} icon={Trash2} onClick={remove} />;
 }
 
@@ -55,7 +63,10 @@ export function Variables({ file }: { file: EditedFile }) {
     file.declarations
       .filter((declared) => declared.tree === owner)
       .map(
-        (it) => it.variable && <VariableRow key={keyOf(it)} declared={it} variable={it.variable} />,
+        (it) =>
+          it.variable && (
+            <VariableRow key={rowKey(file, it)} declared={it} variable={it.variable} />
+          ),
       );
   const add = declaring((field) => [
     variableText(field("name"), {
@@ -95,15 +106,15 @@ export function Variables({ file }: { file: EditedFile }) {
 
 function VariableRow({ declared, variable }: { declared: Declared; variable: DeclaredVariable }) {
   const { name } = declared;
-  const set = (changed: Partial<DeclaredVariable>) =>
-    redeclare(declared, variableText(name, { ...variable, ...changed }));
+  const set = (changed: Partial<DeclaredVariable>, renamed?: string) =>
+    editDeclared(declared, (declaration, now) => ({
+      kind: "redeclare",
+      declaration,
+      text: variableText(renamed ?? now.name, { ...variable, ...now.variable, ...changed }),
+    }));
   return (
     <div className="row">
-      <TextField
-        label={`Name of ${name}`}
-        value={name}
-        onCommit={(text) => redeclare(declared, variableText(text, variable))}
-      />
+      <TextField label={`Name of ${name}`} value={name} onCommit={(text) => set({}, text)} />
       <select
         aria-label={`Type of ${name}`}
         value={variable.ty}
@@ -155,7 +166,7 @@ export function Tasks({ file }: { file: EditedFile }) {
       {file.declarations
         .filter(({ kind }) => KINDS.includes(kind))
         .map((declared) => (
-          <div className="row" key={keyOf(declared)}>
+          <div className="row" key={rowKey(file, declared)}>
             <TextField
               label={`Declaration of ${declared.name}`}
               value={declared.head}

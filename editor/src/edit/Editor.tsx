@@ -38,7 +38,7 @@ async function start(): Promise<void> {
 }
 
 export default function Editor({ active }: { active: boolean }) {
-  const { file, list, side } = useEditor();
+  const { file, list, side, unsent } = useEditor();
   const [showsSource, setShowsSource] = useState(true);
   const played = usePlaying(({ state }) => (side === "Play" && state?.ticks ? state : undefined));
   useKeys(active);
@@ -48,7 +48,7 @@ export default function Editor({ active }: { active: boolean }) {
   }, DISK_MS);
 
   // The server keeps unsaved edits, but only for as long as it runs.
-  const isUnsaved = file?.unsaved || list?.unsaved.some((name) => name !== file?.file);
+  const isUnsaved = unsent || file?.unsaved || list?.unsaved.some((name) => name !== file?.file);
   useEffect(() => {
     const warn = (event: Event) => isUnsaved && event.preventDefault();
     addEventListener("beforeunload", warn);

@@ -5,7 +5,7 @@ import type { PaletteItem } from "../messages";
 import { Prose } from "../shell/Prose";
 import { focusCanvas } from "./commands";
 import { addOrWrap, takesChildren } from "./placing";
-import { edit, type Intent, useEditor } from "./store";
+import { editSelected, type Intent, useEditor } from "./store";
 
 const GROUPS = [
   ["composite", "Composites"],
@@ -46,7 +46,7 @@ function PaletteView({ items }: { items: readonly PaletteItem[] }) {
   }
 
   function use(item: PaletteItem) {
-    edit(({ file, node }) =>
+    editSelected(({ file, node }) =>
       intent === "add" ? addOrWrap(file, node, item) : { kind: intent, node, name: item.name },
     );
     reset();

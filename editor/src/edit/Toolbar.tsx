@@ -34,7 +34,8 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ file, list, showsSource, onSource }: ToolbarProps) {
-  const { ids, tree } = useEditor();
+  const { ids, tree, unsent } = useEditor();
+  const unsaved = unsent || file.unsaved;
   const isCutOff = useConnection() !== "open";
   const { undo, redo, save } = fileCommands;
   const others = list.unsaved.filter((name) => name !== file.file);
@@ -83,7 +84,7 @@ export function Toolbar({ file, list, showsSource, onSource }: ToolbarProps) {
       ))}
       <span className="spring" />
       <output className="muted clipped" aria-label="Saving">
-        {file.unsaved ? "Unsaved edits" : "Saved"}
+        {unsaved ? "Unsaved edits" : "Saved"}
         {others.length > 0 && ` · not saved: ${others.join(", ")}`}
       </output>
       {isCutOff && (
@@ -93,7 +94,7 @@ export function Toolbar({ file, list, showsSource, onSource }: ToolbarProps) {
       )}
       <button
         type="button"
-        className={file.unsaved ? "primary" : ""}
+        className={unsaved ? "primary" : ""}
         title={save.keys[0]}
         onClick={save.run}
       >

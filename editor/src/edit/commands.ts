@@ -23,7 +23,7 @@ import type { EditedFile, TreeEdit } from "../messages";
 import { notifyError } from "../shell/Notices";
 import { ask } from "./Prompt";
 import { beside, branchOf, childrenOf, lastIn, placeFor, takesChildren } from "./placing";
-import { change, edit, type Intent, listFiles, type Moment, useEditor } from "./store";
+import { type Aim, change, editSelected, type Intent, listFiles, useEditor } from "./store";
 
 export interface Command {
   label: string;
@@ -58,22 +58,22 @@ function choose(intent: Intent): void {
   focusOn(".palette input");
 }
 
-const onNode = (kind: "unwrap" | "duplicate") => () => edit(({ node }) => ({ kind, node }));
+const onNode = (kind: "unwrap" | "duplicate") => () => editSelected(({ node }) => ({ kind, node }));
 
 function reorder(offset: number) {
-  return edit(({ file, node }) => {
+  return editSelected(({ file, node }) => {
     const branch = branchOf(file, node);
     return { kind: "move", node: branch, ...beside(file, branch, offset) };
   });
 }
 
-function moveOut({ file, node }: Moment): TreeEdit | undefined {
+function moveOut({ file, node }: Aim): TreeEdit | undefined {
   const parent = file.nodes[node]?.parent ?? null;
   if (parent === null || file.nodes[parent]?.parent === null) return undefined;
   return { kind: "move", node, ...beside(file, parent, 1) };
 }
 
-function moveIn({ file, node }: Moment): TreeEdit | undefined {
+function moveIn({ file, node }: Aim): TreeEdit | undefined {
   const siblings = childrenOf(file, file.nodes[node]?.parent ?? -1);
   const at = siblings.indexOf(node);
   const parent = [siblings[at - 1], siblings[at + 1]].find((sibling) =>
@@ -84,8 +84,8 @@ function moveIn({ file, node }: Moment): TreeEdit | undefined {
 
 /** Deleting a Start that the user selected deletes its tree. */
 function remove() {
-  return edit(({ file, node }) => {
-    if (useEditor.getState().selected === undefined) return undefined;
+  return editSelected(({ file, node, isSelected }) => {
+    if (!isSelected) return undefined;
     const declaration = file.declarations.findIndex(({ tree }) => tree === node);
     return declaration < 0 ? { kind: "delete", node } : { kind: "undeclare", declaration };
   });
@@ -93,7 +93,7 @@ function remove() {
 
 async function extract(): Promise<void> {
   const name = await ask("Name of the new subtree");
-  if (name) await edit(({ node }) => ({ kind: "extract", node, name }));
+  if (name) await editSelected(({ node }) => ({ kind: "extract", node, name }));
 }
 
 /** The text that copying a node gives: its lines as they are, with their comments. */
@@ -110,10 +110,10 @@ export function selectedText(): string | undefined {
   return file && (file.nodes[node]?.parent ?? null) !== null ? textOf(file, node) : undefined;
 }
 
-export const cut = () => edit(({ node }) => ({ kind: "cut", node }));
+export const cut = () => editSelected(({ node }) => ({ kind: "cut", node }));
 
 export const paste = (text: string) =>
-  edit(({ file, node }) => ({ kind: "insert", ...placeFor(file, node), text }));
+  editSelected(({ file, node }) => ({ kind: "insert", ...placeFor(file, node), text }));
 
 async function copy(): Promise<void> {
   const text = selectedText();
@@ -161,13 +161,13 @@ export const nodeCommands: Command[] = [
     label: "Move out",
     icon: ArrowUpFromLine,
     keys: ["Shift+Up"],
-    run: () => edit(moveOut),
+    run: () => editSelected(moveOut),
   },
   {
     label: "Move in",
     icon: ArrowDownToLine,
     keys: ["Shift+Down"],
-    run: () => edit(moveIn),
+    run: () => editSelected(moveIn),
   },
   { label: "Duplicate", icon: CopyPlus, keys: ["Ctrl+D"], run: onNode("duplicate") },
   { label: "Extract subtree", icon: PackagePlus, keys: ["E"], run: extract },
@@ -176,7 +176,11 @@ export const nodeCommands: Command[] = [
     icon: Ban,
     keys: ["D"],
     run: () =>
-      edit(({ file, node }) => ({ kind: "disable", node, disabled: !file.nodes[node]?.disabled })),
+      editSelected(({ file, node }) => ({
+        kind: "disable",
+        node,
+        disabled: !file.nodes[node]?.disabled,
+      })),
   },
   { label: "Delete", icon: Trash2, keys: ["Delete", "Backspace"], run: remove },
 ];

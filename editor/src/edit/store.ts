@@ -1,8 +1,8 @@
 import { ChangeSet, Text } from "@codemirror/state";
 import { create } from "zustand";
 import type { EditedFile, FileChange, FileList, TreeEdit, Typed } from "../messages";
-import { call } from "../server";
-import { notify, notifyError } from "../shell/Notices";
+import { call, Refusal } from "../server";
+import { mention, notify, notifyError } from "../shell/Notices";
 import { carryIds } from "./identity";
 
 export type Side = "Inspector" | "Variables" | "Tasks" | "Play";
@@ -20,6 +20,8 @@ export interface EditorState {
   tree?: string;
   side: Side;
   intent: Intent;
+  /** Whether the page holds typing that the server has not taken. */
+  unsent?: boolean;
 }
 
 export const useEditor = create<EditorState>(() => ({ ids: [], side: "Inspector", intent: "add" }));
@@ -27,6 +29,8 @@ export const useEditor = create<EditorState>(() => ({ ids: [], side: "Inspector"
 let queue: Promise<unknown> = Promise.resolve();
 /** What was typed on top of the server's text, and is not yet sent. */
 let typing = ChangeSet.empty(0);
+/** The texts of the tries to send it. A try can arrive though its answer is lost. */
+const unanswered = new Set<string>();
 let showInSource: (changes: ChangeSet) => void = () => {};
 /** Counts the user's own selections, which an edit still on its way must not override. */
 let selections = 0;
@@ -48,9 +52,13 @@ export const isTyping = () => !typing.empty;
 
 export function typeIn(changes: ChangeSet): void {
   typing = typing.compose(changes);
+  if (!useEditor.getState().unsent) useEditor.setState({ unsent: true });
   // After a failure the typing is kept, and the next look at the disk sends it.
-  inTurn(async () => {}).catch(() => {});
+  inTurn(async () => {}).catch((error) => error instanceof Refusal && notifyError(error));
 }
+
+const textAfter = (changes: ChangeSet, text: string) =>
+  changes.apply(Text.of(text.split("\n"))).toString();
 
 async function sendTyping(): Promise<void> {
   for (
@@ -61,19 +69,27 @@ async function sendTyping(): Promise<void> {
     const [sent, changes] = [typing, [] as Typed[]];
     sent.iterChanges((from, to, _from, _to, text) => changes.push({ from, to, insert: `${text}` }));
     typing = ChangeSet.empty(sent.newLength);
-    const reply = await post(file, { type: changes }).catch((error) => {
+    const typed = textAfter(sent, file.text);
+    unanswered.add(typed);
+    const { document, refusal } = await post(file, { type: changes }).catch((error) => {
       typing = sent.compose(typing);
       throw error;
     });
-    if (reply.refusal && reply.document.revision !== file.revision) {
+    if (!refusal || document.revision === file.revision) {
+      if (refusal) notify(refusal, true);
+      accept(document, typed);
+    } else if (unanswered.has(document.text)) {
+      // An earlier try did arrive, and must not be typed twice.
+      typing = difference(document.text, textAfter(typing, typed));
+      accept(document, document.text);
+    } else {
       // The file changed elsewhere, so the typing goes on top of that.
       typing = sent.compose(typing);
-      accept(reply.document);
-    } else {
-      if (reply.refusal) notify(reply.refusal, true);
-      accept(reply.document, `${sent.apply(Text.of(file.text.split("\n")))}`);
+      accept(document);
     }
+    unanswered.clear();
   }
+  if (useEditor.getState().unsent) useEditor.setState({ unsent: false });
 }
 
 function post({ file, revision }: EditedFile, change: FileChange) {
@@ -86,6 +102,9 @@ function difference(old: string, now: string): ChangeSet {
   let [from, tail] = [0, 0];
   while (from < shortest && old[from] === now[from]) from++;
   while (from + tail < shortest && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  // The server takes no half of a surrogate pair.
+  if (/[\ud800-\udbff]/.test(old.charAt(from - 1))) from--;
+  if (/[\udc00-\udfff]/.test(old.charAt(old.length - tail))) tail--;
   const insert = now.slice(from, now.length - tail);
   return ChangeSet.of({ from, to: old.length - tail, insert }, old.length);
 }
@@ -112,7 +131,11 @@ function treeOf({ file, ids }: Pick<EditorState, "file" | "ids">, id?: string): 
 
 export function select(id: string | undefined): void {
   selections++;
-  useEditor.setState((state) => ({ selected: id, tree: treeOf(state, id) ?? state.tree }));
+  useEditor.setState((state) => ({
+    // An empty file's Start is not among its nodes.
+    selected: state.ids.find((known) => known === id),
+    tree: treeOf(state, id) ?? state.tree,
+  }));
 }
 
 export async function listFiles(): Promise<FileList> {
@@ -139,24 +162,22 @@ export function refresh(): Promise<void> {
     const file = old && (await call("edit/open", { file: old.file, stamp: old.stamp }));
     if (!file) return;
     accept(file);
-    if (file.text !== old.text && !file.unsaved) notify(`Reloaded ${file.file} from the disk.`);
+    if (file.text !== old.text && !file.unsaved) mention(`Reloaded ${file.file} from the disk.`);
   });
 }
 
-/** The file when a change's turn has come, and the index of the node that it is meant for. */
+/** The file when a change's turn has come. */
 export interface Moment {
   file: EditedFile;
   ids: string[];
-  node: number;
 }
 
-/** Gives whether the change was made. If not, the user has been told why. */
+/** Gives whether the change was made. If it was refused, the user has been told why. */
 export function change(make: (moment: Moment) => FileChange | undefined): Promise<boolean> {
-  const [seen, meant] = [selections, useEditor.getState().selected];
+  const seen = selections;
   return inTurn(async () => {
-    const { file, ids, selected, tree } = useEditor.getState();
-    const node = ids.indexOf((seen === selections ? selected : meant) ?? tree ?? "");
-    const wanted = file && make({ file, ids, node: Math.max(node, 0) });
+    const { file, ids } = useEditor.getState();
+    const wanted = file && make({ file, ids });
     if (!wanted) return false;
     const { document, focus, refusal } = await post(file, wanted);
     const inPlace = typeof wanted === "object" && "edit" in wanted && isInPlace(wanted.edit);
@@ -176,5 +197,23 @@ export function edit(make: (moment: Moment) => TreeEdit | undefined): Promise<bo
   return change((moment) => {
     const made = make(moment);
     return made && { edit: made };
+  });
+}
+
+/** With nothing selected, `node` is the Start of the tree on the canvas. */
+export interface Aim extends Moment {
+  node: number;
+  isSelected: boolean;
+}
+
+/** Edits the selection as earlier edits leave it, or as it is now if the user selects meanwhile. */
+export function editSelected(make: (aim: Aim) => TreeEdit | undefined): Promise<boolean> {
+  const [seen, before] = [selections, useEditor.getState()];
+  return edit(({ file, ids }) => {
+    const { selected, tree } = seen === selections ? useEditor.getState() : before;
+    const id = selected ?? tree;
+    // An empty file has no Start yet.
+    const node = id === undefined ? 0 : ids.indexOf(id);
+    return node < 0 ? undefined : make({ file, ids, node, isSelected: selected !== undefined });
   });
 }

@@ -20,6 +20,11 @@ export function notify(text: string, isError = false): void {
   setTimeout(() => useNotice.getState().notice === notice && dismiss(), GOOD_NEWS_MS);
 }
 
+/** Shows news that matters less than an error which is on show. */
+export function mention(text: string): void {
+  if (!useNotice.getState().notice?.isError) notify(text);
+}
+
 /** For a promise's `catch`. */
 export function notifyError(error: unknown): void {
   notify(error instanceof Error ? error.message : String(error), true);
