@@ -38,9 +38,9 @@ pub struct LiveView {
 
 impl Subject for Hub {
     fn recordings(&self) -> Vec<Recording> {
-        let recorders: Vec<_> =
-            self.lock().crowds.values().map(|crowd| crowd.recorder.clone()).collect();
-        recorders.iter().map(|recorder| recorder.recording()).collect()
+        let journals: Vec<_> =
+            self.lock().crowds.values().map(|crowd| crowd.journal.clone()).collect();
+        journals.iter().map(|journal| journal.read()).collect()
     }
 
     fn live(&self, slot: Option<&Slot>, tick: Option<u64>) -> Option<LiveView> {

@@ -7,16 +7,14 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use spinney::{Tree, Value};
-use spinney_record::Recorder;
 
 use super::album::Album;
+use super::journal::Journal;
 use super::{Click, Picture};
 use crate::debug::Slot;
 
 /// A page holds the game for this long after it has closed, which lets it be reloaded.
 pub const GRACE: Duration = Duration::from_secs(3);
-/// Each crowd's history.
-const RECORDING_BYTES: usize = 32 << 20;
 /// The most clicks or orders that wait to be taken; older ones are dropped.
 const QUEUE: usize = 64;
 
@@ -44,7 +42,7 @@ pub struct State {
 }
 
 pub struct CrowdState {
-    pub recorder: Recorder,
+    pub journal: Arc<Journal>,
     pub tree: Tree,
     pub agents: usize,
     pub album: Album,
@@ -145,9 +143,9 @@ impl State {
 }
 
 impl CrowdState {
-    pub fn new(tree: Tree) -> Self {
+    pub fn new(name: &str, tree: Tree) -> Self {
         Self {
-            recorder: Recorder::in_memory(RECORDING_BYTES),
+            journal: Arc::new(Journal::new(name)),
             tree,
             agents: 0,
             album: Album::default(),

@@ -4,6 +4,7 @@ mod album;
 mod calls;
 mod files;
 mod hub;
+mod journal;
 mod shape;
 mod tap;
 

@@ -9,6 +9,7 @@ use spinney::{AgentId, Crowd, Game};
 
 use super::files::Files;
 use super::hub::{CrowdState, Hub, Order, Stop, Trigger};
+use super::journal::Journal;
 use crate::debug::Slot;
 
 /// A crowd's first agents are recorded from the start, and any other once the page has shown it.
@@ -18,8 +19,6 @@ const SEARCH_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Tap {
     observer: ObserverId,
-    /// Once this is dropped, the observer that stays behind in the crowd frees its history.
-    _alive: Arc<()>,
     recorded: BTreeMap<usize, AgentId>,
     searched: Instant,
     ticks: u64,
@@ -34,11 +33,9 @@ pub struct Tap {
 impl Tap {
     /// Begins a new history under `name`.
     pub fn attach<G: Game>(hub: &Hub, name: &str, crowd: &mut Crowd<G>) -> Self {
-        let mut state = CrowdState::new(crowd.program().tree().clone());
-        let alive = Arc::new(());
+        let mut state = CrowdState::new(name, crowd.program().tree().clone());
         let observer = crowd.attach(Listener {
-            recorder: Some(state.recorder.observer(name)),
-            alive: Arc::downgrade(&alive),
+            journal: Arc::downgrade(&state.journal),
             hub: hub.clone(),
             crowd: name.to_owned(),
             tick: crowd.ticks(),
@@ -50,7 +47,7 @@ impl Tap {
         hub.lock().crowds.insert(name.to_owned(), state);
         let (recorded, searched) = (BTreeMap::new(), Instant::now());
         let files = None;
-        Self { observer, _alive: alive, recorded, searched, ticks: 0, frame: 0, picture: 0, files }
+        Self { observer, recorded, searched, ticks: 0, frame: 0, picture: 0, files }
     }
 
     /// Whether this is still the same crowd, and no restore has turned its time back. If not, the
@@ -95,19 +92,18 @@ impl Tap {
 }
 
 /// Records, and looks out for breakpoints.
-struct Listener<O> {
-    recorder: Option<O>,
-    alive: Weak<()>,
+struct Listener {
+    /// A listener may stay behind in a crowd that the link has let go of.
+    journal: Weak<Journal>,
     hub: Hub,
     crowd: String,
     tick: u64,
 }
 
-impl<O: Observer> Observer for Listener<O> {
+impl Observer for Listener {
     fn notice(&mut self, observations: &[Observation]) {
-        self.recorder.take_if(|_| self.alive.strong_count() == 0);
-        let Some(recorder) = &mut self.recorder else { return };
-        recorder.notice(observations);
+        let Some(journal) = self.journal.upgrade() else { return };
+        journal.write(observations);
         let hub = self.hub.clone();
         let mut state = hub.lock();
         let armed = state.has_page() && state.stop.is_none();
@@ -122,7 +118,7 @@ impl<O: Observer> Observer for Listener<O> {
     }
 }
 
-impl<O> Listener<O> {
+impl Listener {
     fn stop_at(&mut self, crowd: &mut CrowdState, seen: &Observation) -> Option<Stop> {
         let (node, on) = match &seen.what {
             Happening::Started(node) => (*node, Trigger::Start),
