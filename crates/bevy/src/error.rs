@@ -20,7 +20,7 @@ pub enum Error {
     #[error("a task can't use `Agents`; use its `Look` or `Act`, or `Commands`")]
     InTask,
     /// A variable was read as another type than the tree declares.
-    #[error("variable `{name}` {}holds {found}, which is no {expected}", or_unknown(.found))]
+    #[error("variable `{name}` holds {found}, which is no {expected}")]
     #[non_exhaustive]
     WrongType {
         /// The variable's name.
@@ -33,9 +33,4 @@ pub enum Error {
     /// The engine refused, such as for an unknown variable or event.
     #[error(transparent)]
     Engine(#[from] spinney::Error),
-}
-
-/// In a task, the engine reads an unknown name as `false`.
-fn or_unknown(found: &Value) -> &'static str {
-    if *found == Value::Bool(false) { "is unknown or " } else { "" }
 }

@@ -44,7 +44,7 @@ pub struct Act<'i, D: QueryData = (), A = ()> {
 
 // A system's input may have one lifetime and a batch has two, which these traits hide.
 trait Reads {
-    fn variable(&self, member: Member, name: &str) -> Value;
+    fn variable(&self, member: Member, name: &str) -> Result<Value, spinney::Error>;
     fn time(&self, member: Member) -> Duration;
 }
 
@@ -56,8 +56,8 @@ trait Writes: Reads {
 }
 
 impl Reads for LookBatch<'_, '_, Ecs> {
-    fn variable(&self, member: Member, name: &str) -> Value {
-        self.context(member).get(name)
+    fn variable(&self, member: Member, name: &str) -> Result<Value, spinney::Error> {
+        self.context(member).try_get(name)
     }
 
     fn time(&self, member: Member) -> Duration {
@@ -66,8 +66,8 @@ impl Reads for LookBatch<'_, '_, Ecs> {
 }
 
 impl Reads for ActBatch<'_, '_, Ecs> {
-    fn variable(&self, member: Member, name: &str) -> Value {
-        self.look(member).get(name)
+    fn variable(&self, member: Member, name: &str) -> Result<Value, spinney::Error> {
+        self.look(member).try_get(name)
     }
 
     fn time(&self, member: Member) -> Duration {
@@ -105,9 +105,9 @@ impl<'i, D: QueryData, A: Args> Look<'i, D, A> {
         Self { agent, args: A::take(|index| batch.arg(member, index)), entity, batch, member }
     }
 
-    /// Reads a file-level variable. An unknown name is logged, and reads as `false`.
+    /// Reads a file-level variable.
     pub fn get<T: FromValue>(&self, name: &str) -> Result<T, Error> {
-        checked(name, self.batch.variable(self.member, name))
+        checked(name, self.batch.variable(self.member, name)?)
     }
 
     /// The agent's clock, which stands still while it is paused.
@@ -151,9 +151,9 @@ impl<'i, D: QueryData, A> Act<'i, D, A> {
         self.batch.set_out(self.member, out.index, value.into_value());
     }
 
-    /// Reads a file-level variable. An unknown name is logged, and reads as `false`.
+    /// Reads a file-level variable.
     pub fn get<T: FromValue>(&self, name: &str) -> Result<T, Error> {
-        checked(name, self.batch.variable(self.member, name))
+        checked(name, self.batch.variable(self.member, name)?)
     }
 
     /// Writes a file-level variable. An unknown name or a wrong type is logged.

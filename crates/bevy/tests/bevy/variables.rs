@@ -74,17 +74,16 @@ fn a_tasks_mistake_is_logged_once() {
 }
 
 #[test]
-fn a_task_that_reads_a_misspelled_variable_is_not_told_that_it_exists() {
+fn a_task_that_reads_a_misspelled_variable_gets_the_error() {
     let mut app = app();
     app.add_action("peek", |mut act: Act<&mut Diary>| {
-        let error = act.get::<f32>("helth").unwrap_err();
+        let error = act.get::<bool>("helth").unwrap_err();
         act.agent.0.push(error.to_string());
         Status::Success
     });
     let agent = app.agent("action peek\nvar health = 1.0\ntree t { peek }");
     app.update();
-    assert_eq!(app.diary(agent), "variable `helth` is unknown or holds false, which is no float");
-    assert!(logs::only("`helth`").contains("did you mean `health`?"));
+    assert_eq!(app.diary(agent), "the tree has no variable `helth`; did you mean `health`?");
 }
 
 #[test]

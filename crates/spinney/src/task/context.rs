@@ -58,13 +58,17 @@ macro_rules! reading_methods {
         /// [`Crowd::take_faults`](crate::Crowd::take_faults).
         #[inline]
         pub fn get<K: VarKey>(&self, key: K) -> K::Value {
-            K::unpack(match key.find(Names(self.frame.plan)) {
-                Ok(var) => self.frame.read(var, self.lane),
-                Err(error) => {
-                    self.frame.effects.outbox.fault(error);
-                    Value::Bool(false)
-                }
+            self.try_get(key).unwrap_or_else(|error| {
+                self.frame.effects.outbox.fault(error);
+                K::unpack(Value::Bool(false))
             })
+        }
+
+        /// Like [`get`](Self::get), but a key that names no variable gives the error.
+        #[inline]
+        pub fn try_get<K: VarKey>(&self, key: K) -> Result<K::Value, Error> {
+            let var = key.find(Names(self.frame.plan))?;
+            Ok(K::unpack(self.frame.read(var, self.lane)))
         }
     };
 }
