@@ -157,15 +157,18 @@ impl Value {
 
     /// Like `==`, except that a NaN which is still a NaN is no change.
     pub(crate) fn same(&self, other: &Self) -> bool {
-        let floats = |a: &[f32], b: &[f32]| {
-            a.iter().zip(b).all(|(a, b)| a == b || (a.is_nan() && b.is_nan()))
-        };
+        self.matches(other, |a, b| a == b || (a.is_nan() && b.is_nan()))
+    }
+
+    /// Like `==`, with another test for two floats.
+    pub(crate) fn matches(&self, other: &Self, equal: impl Fn(f32, f32) -> bool + Copy) -> bool {
+        let floats = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(a, b)| equal(*a, *b));
         match (self, other) {
             (Self::Float(a), Self::Float(b)) => floats(&[*a], &[*b]),
             (Self::Vec2(a), Self::Vec2(b)) => floats(a, b),
             (Self::Vec3(a), Self::Vec3(b)) => floats(a, b),
             (Self::List(a), Self::List(b)) => {
-                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.same(b))
+                a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.matches(b, equal))
             }
             _ => self == other,
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use spinney_lang::ir::{self, Arg, EventId, NodeId, Scope, TaskId, VarId};
 
 use super::layout::{Field, Layout, MaskSlot, Slot, StateSite, TimeSlot, ValueSlot};
+use super::shortcut::Shortcut;
 use super::watches::Watches;
 use super::{Node, Place, Plan, Variable, Watch, WatchSlots, shortcut};
 use crate::batch::Declaration;
@@ -86,7 +87,7 @@ impl Plan {
         let is_shared = |&var: &VarId| matches!(vars[var].place, Place::Shared(_));
         let mut plan = Self {
             tree: tree.clone(),
-            shortcut: Box::default(),
+            shortcut: Shortcut::default(),
             nodes: nodes.into(),
             watches,
             positions: positions.into(),

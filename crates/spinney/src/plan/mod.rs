@@ -2,6 +2,7 @@
 
 pub mod builder;
 pub mod layout;
+pub mod questions;
 pub mod shortcut;
 pub mod watches;
 
@@ -10,7 +11,7 @@ use std::ops::Range;
 use spinney_lang::ir::{NodeId, TaskId, VarId};
 
 use self::layout::{Layout, MaskSlot, ValueSlot};
-use self::shortcut::Stop;
+use self::shortcut::Shortcut;
 use crate::batch::Declaration;
 use crate::nodes::Behavior;
 use crate::state::events::EventSlots;
@@ -26,7 +27,7 @@ pub struct Plan {
     /// Where each [`NodeId`] is in `nodes`.
     positions: Box<[u32]>,
     watches: Box<[Watch]>,
-    pub shortcut: Box<[Stop]>,
+    pub shortcut: Shortcut,
     pub layout: Layout,
     pub vars: Vec<Variable>,
     /// The shared variables, in the order of the crowd's values.
@@ -64,6 +65,14 @@ pub struct Watch {
 pub struct Probe {
     pub task: TaskId,
     pub args: Box<[Value]>,
+}
+
+impl Probe {
+    /// Whether the game can't tell the two calls apart.
+    pub fn same(&self, other: &Self) -> bool {
+        let identical = |(a, b): (&Value, _)| a.matches(b, |a, b| a.to_bits() == b.to_bits());
+        self.task == other.task && self.args.iter().zip(&other.args).all(identical)
+    }
 }
 
 pub struct Variable {
@@ -131,6 +140,12 @@ impl Plan {
     #[inline]
     pub fn watch(&self, index: u32) -> &Watch {
         &self.watches[index as usize]
+    }
+
+    /// Of a block's masks, the two [`WatchSlots`] of each watch.
+    #[inline]
+    pub fn watch_masks<'m>(&self, masks: &'m [Mask]) -> &'m [[Mask; 2]] {
+        masks[self.nodes.len()..].as_chunks().0
     }
 
     /// The node that leaves a watch.

@@ -1,98 +1,137 @@
 //! The way from the root to the running leaves, laid out flat.
 //!
 //! On most ticks no watch changes and no leaf ends. Sequences, selectors and most decorators then do
-//! nothing but look at watches and hand their lanes down. A shortcut lists those looks and the
-//! nodes that do more, in the order in which a walk from the root would meet them.
+//! nothing but look at watches and hand their lanes down. A shortcut lists those looks, and the
+//! nodes that do more, which are its leaves.
 
 use std::ops::Range;
 
 use super::layout::MaskSlot;
+use super::questions::{self, Question};
 use super::{Node, Plan};
 use crate::nodes::Course;
 
-pub struct Stop {
-    /// The stop is for the lanes where this node is running, less those that have had their tick.
-    pub running: MaskSlot,
-    /// Where to go on if there are none.
-    pub past: u32,
-    pub errand: Errand,
+#[derive(Default)]
+pub struct Shortcut {
+    /// Each comes before those beneath it.
+    pub forks: Box<[Fork]>,
+    /// In an order that suits every lane.
+    pub questions: Box<[Question]>,
 }
 
-pub enum Errand {
-    /// Look at these watches.
-    Look(Range<u32>),
-    /// Tick the node at this position.
-    Tick(u32),
-    /// Walk from the root. These lanes run a decorator but not its child: between two passes of a
-    /// loop, or after an edit.
-    Leave,
+/// A node on the way, with what there is to do for the lanes where it is running.
+pub struct Fork {
+    pub running: MaskSlot,
+    /// The first fork that is not beneath it.
+    pub past: u32,
+    pub looks: Box<[Look]>,
+    pub leaves: Box<[MaskSlot]>,
+}
+
+pub struct Look {
+    /// The children since the fork's previous look. A lane that runs one is done with its looks.
+    pub passed: Box<[MaskSlot]>,
+    pub watch: u32,
+    /// Its place among the shortcut's questions.
+    pub question: u32,
 }
 
 /// `guards_itself` says whether a node's first watch is one that it observes too, whenever it is
 /// running. One look then serves it and its parent.
-pub fn lay_out(plan: &Plan, guards_itself: &dyn Fn(&Node) -> bool) -> Box<[Stop]> {
-    let mut layer = Layer { plan, guards_itself, stops: Vec::new() };
-    layer.add(plan.root(), false);
-    // Lanes that get to the end leave anyway.
-    while layer.stops.pop_if(|stop| matches!(stop.errand, Errand::Leave)).is_some() {}
-    layer.stops.into()
+pub fn lay_out(plan: &Plan, guards_itself: &dyn Fn(&Node) -> bool) -> Shortcut {
+    let mut layer = Layer { plan, guards_itself, forks: Vec::new(), depths: Vec::new() };
+    let mut leaves = Vec::new();
+    layer.open(plan.root(), 0);
+    layer.add(plan.root(), 1, false, &mut leaves);
+    layer.close(0, Vec::new(), leaves);
+    let Layer { mut forks, depths, .. } = layer;
+    let questions = questions::assign(plan, &mut forks, &depths);
+    Shortcut { forks: forks.into(), questions }
 }
 
 struct Layer<'a> {
     plan: &'a Plan,
     guards_itself: &'a dyn Fn(&Node) -> bool,
-    stops: Vec<Stop>,
+    forks: Vec<Fork>,
+    depths: Vec<u32>,
 }
 
 impl Layer<'_> {
-    fn add(&mut self, node: &Node, is_guarded: bool) {
+    /// `is_guarded` says that the parent sees to the watch of the first child. `leaves` are those of
+    /// the nearest fork above.
+    fn add(&mut self, node: &Node, depth: u32, is_guarded: bool, leaves: &mut Vec<MaskSlot>) {
         match node.behavior.course() {
             Course::Instant => {}
-            // A node has the same place among the masks as among the nodes.
-            Course::Busy => self.push(node, Errand::Tick(node.running.0)),
-            Course::Passive if node.behavior.follows_one_child() => {
-                self.add_children(node, is_guarded)
-            }
-            Course::Passive => {
-                self.add_children(node, is_guarded);
-                self.push(node, Errand::Leave);
-            }
+            Course::Busy => leaves.push(node.running),
+            Course::Passive => self.add_children(node, depth, is_guarded, leaves),
         }
     }
 
-    /// `is_guarded` says that the parent has seen to the watch of the first child.
-    fn add_children(&mut self, node: &Node, is_guarded: bool) {
+    fn add_children(
+        &mut self,
+        node: &Node,
+        depth: u32,
+        is_guarded: bool,
+        above: &mut Vec<MaskSlot>,
+    ) {
         let children = self.plan.children(node);
-        let can_run = |child: &Node| child.behavior.course() != Course::Instant;
-        let Some(last) = children.iter().rposition(can_run) else { return };
-        let guards_itself = self.guards_itself;
-        let is_shared = |child: &Node| child.observed && guards_itself(child);
-
-        let mut own = Vec::new();
-        // An empty look lets a block with no lanes here skip all the children at once.
-        if children.iter().filter(|child| can_run(child)).count() > 1 && !is_shared(&children[0]) {
-            own.push(self.stops.len());
-            self.push(node, Errand::Look(0..0));
+        let looks = self.looks(children, is_guarded);
+        let is_fork =
+            !looks.is_empty() || children.iter().filter(|child| can_run(child)).count() > 1;
+        let (fork, mut own) = (self.forks.len(), Vec::new());
+        if is_fork {
+            self.open(node, depth);
         }
+        for child in children {
+            let leaves = if is_fork { &mut own } else { &mut *above };
+            self.add(child, depth + 1, self.shares_a_look(child), leaves);
+        }
+        if is_fork {
+            self.close(fork, looks, own);
+        }
+    }
+
+    fn looks(&self, children: &[Node], is_guarded: bool) -> Vec<Look> {
+        let mut looks = Vec::new();
+        let Some(last) = children.iter().rposition(can_run) else { return looks };
+        let mut passed = Vec::new();
+        let mut add = |passed: &mut Vec<MaskSlot>, watch| {
+            looks.push(Look { passed: std::mem::take(passed).into(), watch, question: 0 });
+        };
         for (index, child) in children[..=last].iter().enumerate() {
             let Range { start, end } = if child.observed { child.watches.clone() } else { 0..0 };
-            let shared = is_shared(child);
-            if shared {
-                own.push(self.stops.len());
-                self.push(node, Errand::Look(start..start + 1));
+            let is_shared = self.shares_a_look(child);
+            if is_shared {
+                add(&mut passed, start);
             }
-            self.add(child, shared);
-            let start = start + u32::from(shared || is_guarded && index == 0);
-            if index < last && start < end {
-                own.push(self.stops.len());
-                self.push(node, Errand::Look(start..end));
+            if can_run(child) {
+                passed.push(child.running);
+            }
+            if index < last {
+                let start = start + u32::from(is_shared || is_guarded && index == 0);
+                (start..end).for_each(|watch| add(&mut passed, watch));
             }
         }
-        let past = self.stops.len() as u32;
-        own.into_iter().for_each(|stop| self.stops[stop].past = past);
+        looks
     }
 
-    fn push(&mut self, node: &Node, errand: Errand) {
-        self.stops.push(Stop { running: node.running, past: self.stops.len() as u32 + 1, errand });
+    fn shares_a_look(&self, child: &Node) -> bool {
+        child.observed && (self.guards_itself)(child)
     }
+
+    fn open(&mut self, node: &Node, depth: u32) {
+        let (looks, leaves) = Default::default();
+        self.forks.push(Fork { running: node.running, past: 0, looks, leaves });
+        self.depths.push(depth);
+    }
+
+    fn close(&mut self, fork: usize, looks: Vec<Look>, leaves: Vec<MaskSlot>) {
+        let past = self.forks.len() as u32;
+        let fork = &mut self.forks[fork];
+        (fork.past, fork.looks, fork.leaves) = (past, looks.into(), leaves.into());
+    }
+}
+
+fn can_run(node: &Node) -> bool {
+    node.behavior.course() != Course::Instant
 }

@@ -7,7 +7,7 @@ mod watch;
 
 pub use self::block_tick::Step;
 use self::retry::{Retry, Undo};
-use self::shortcut::HeadStart;
+use self::shortcut::{Agenda, HeadStart};
 pub use self::watch::Changes;
 
 use crate::Value;
@@ -39,6 +39,7 @@ pub struct Scratch {
     undo: Vec<Undo>,
     /// For each watch, what the shortcut found and the walk has yet to act on.
     changes: Vec<Changes>,
+    agenda: Agenda,
 }
 
 impl Worker {
@@ -49,6 +50,7 @@ impl Worker {
         self.scratch.answers.fit(answers, width);
         self.scratch.changes.clear();
         self.scratch.changes.resize(plan.watch_count(), Changes::default());
+        self.scratch.agenda.fit(&plan.shortcut);
         self.effects.fit(plan);
     }
 

@@ -4,10 +4,14 @@
 //! the root like a lane that starts, so every decision is made by the nodes themselves. The walk
 //! is handed what the shortcut found, and doesn't ask the game again.
 
+use std::mem::take;
+
+use super::watch::Held;
 use super::{Changes, Run};
-use crate::plan::Node;
-use crate::plan::shortcut::Errand;
-use crate::state::mask::{Mask, Outcome};
+use crate::plan::layout::MaskSlot;
+use crate::plan::shortcut::{Look, Shortcut};
+use crate::plan::{Node, Plan};
+use crate::state::mask::{LANES, Mask, Outcome, bit, each};
 
 /// What the shortcut has done for lanes that the walk has not yet caught up with.
 #[derive(Default)]
@@ -18,47 +22,111 @@ pub struct HeadStart {
     pub ended: Outcome,
 }
 
+/// What a block's lanes have to do on the shortcut. It is empty between ticks.
+pub struct Agenda {
+    /// For each question, what the watches that it is asked for hold.
+    held: Vec<Held>,
+    /// A bit for each question that may have lanes.
+    open: Vec<Mask>,
+    /// The leaves that have lanes, with room to write one too many.
+    leaves: [MaskSlot; LANES + 1],
+}
+
+impl Default for Agenda {
+    fn default() -> Self {
+        Self { held: Vec::new(), open: Vec::new(), leaves: [MaskSlot(0); LANES + 1] }
+    }
+}
+
+impl Agenda {
+    pub fn fit(&mut self, shortcut: &Shortcut) {
+        self.held.clear();
+        self.held.resize(shortcut.questions.len(), Held::default());
+        self.open.clear();
+        self.open.resize(shortcut.questions.len().div_ceil(LANES), 0);
+    }
+
+    /// Follows `lanes` to their leaves, and gives how many those are.
+    #[inline(always)]
+    fn fill(&mut self, plan: &Plan, masks: &[Mask], lanes: Mask) -> usize {
+        let (held, open) = (&mut *self.held, &mut *self.open);
+        let watches = plan.watch_masks(masks);
+        let (mut next, mut leaves) = (0, 0);
+        while let Some(fork) = plan.shortcut.forks.get(next) {
+            let mut here = lanes & masks[fork.running.index()];
+            if here == 0 {
+                next = fork.past as usize;
+                continue;
+            }
+            next += 1;
+            for &leaf in &fork.leaves {
+                // Which leaves have lanes can't be predicted, so this takes no branch on it.
+                self.leaves[leaves] = leaf;
+                leaves += usize::from(here & masks[leaf.index()] != 0);
+            }
+            for Look { passed, watch, question } in &fork.looks {
+                passed.iter().for_each(|child| here &= !masks[child.index()]);
+                let ([success, failure], question) = (watches[*watch as usize], *question as usize);
+                held[question].success |= here & success;
+                held[question].failure |= here & failure;
+                open[question / LANES] |= bit(question);
+            }
+        }
+        leaves
+    }
+}
+
 impl<'a> Run<'a> {
     #[inline(always)]
     pub(super) fn tick_tree(&mut self, lanes: Mask) -> Outcome {
         let plan = self.plan();
-        let mut walking =
-            if lanes & self.afresh.lanes == 0 { 0 } else { lanes & self.without_a_way() };
-        let (mut on_the_way, mut changed) = (lanes & !walking, 0);
-        let (stops, mut next) = (&*plan.shortcut, 0);
-        while let Some(stop) = stops.get(next) {
-            let here = on_the_way & self.get(stop.running);
-            if here == 0 {
-                next = stop.past as usize;
-                continue;
-            }
-            next += 1;
-            match &stop.errand {
-                Errand::Look(watches) => {
-                    for watch in watches.clone() {
-                        let changes = self.look_at(plan.watch(watch), here & on_the_way);
-                        self.scratch.changes[watch as usize] |= changes;
-                        changed |= changes.any();
-                        on_the_way &= !changes.any();
-                    }
-                }
-                Errand::Tick(position) => {
-                    let node = &plan.nodes()[*position as usize];
-                    let beginning = self.begin_afresh(node, here);
-                    let outcome = node.behavior.tick(self, node, here, beginning);
-                    self.head_start.ended |= outcome;
-                    on_the_way &= !here;
-                }
-                Errand::Leave => {
-                    walking |= here;
-                    on_the_way &= !here;
-                }
+        let lost = if lanes & self.afresh.lanes == 0 { 0 } else { self.without_a_way() };
+        let leaves = self.scratch.agenda.fill(plan, self.masks, lanes & !lost);
+        let changed = self.ask_questions();
+        let mut ticked = 0;
+        for leaf in 0..leaves {
+            let running = self.scratch.agenda.leaves[leaf];
+            let here = lanes & !(lost | changed) & self.get(running);
+            debug_assert_eq!(here & ticked, 0, "a lane runs one leaf of the shortcut");
+            if here != 0 {
+                // A node has the same place among the nodes as among the masks.
+                let node = &plan.nodes()[running.index()];
+                let beginning = self.begin_afresh(node, here);
+                let outcome = node.behavior.tick(self, node, here, beginning);
+                self.head_start.ended |= outcome;
+                ticked |= here;
             }
         }
         self.head_start.looked = changed | self.head_start.ended.ended();
-        let outcome = self.tick(plan.root(), walking | on_the_way | self.head_start.looked);
+        let outcome = self.tick(plan.root(), lanes & !ticked | self.head_start.looked);
         debug_assert_eq!(self.head_start.looked, 0, "the walk takes all that the shortcut found");
         outcome
+    }
+
+    /// Gives the lanes where a watch has changed. They are asked nothing after that.
+    #[inline(always)]
+    fn ask_questions(&mut self) -> Mask {
+        let (plan, mut changed) = (self.plan(), 0);
+        for word in 0..self.scratch.agenda.open.len() {
+            for index in each(take(&mut self.scratch.agenda.open[word])) {
+                let index = word * LANES + index;
+                let held = take(&mut self.scratch.agenda.held[index]);
+                let question = &plan.shortcut.questions[index];
+                let changes = self.look_at(plan.watch(question.watch), held, !changed);
+                changed |= changes.any();
+                match &*question.askers {
+                    [_] => self.scratch.changes[question.watch as usize] |= changes,
+                    _ if changes.any() == 0 => {}
+                    askers => {
+                        for &(running, watch) in askers {
+                            let changes = changes.on(self.get(running));
+                            self.scratch.changes[watch as usize] |= changes;
+                        }
+                    }
+                }
+            }
+        }
+        changed
     }
 
     /// The lanes where an edit has left a composite on the way without a running child. Other lanes

@@ -8,6 +8,13 @@ use crate::plan::{Node, Probe, Watch, WatchSlots};
 use crate::state::mask::{Mask, has};
 use crate::task::erased::Call;
 
+/// The lanes where a watch holds each result.
+#[derive(Clone, Copy, Default)]
+pub struct Held {
+    pub success: Mask,
+    pub failure: Mask,
+}
+
 /// What a look at one watch found. It says nothing of the lanes that were not looked at.
 #[derive(Clone, Copy, Default)]
 pub struct Changes {
@@ -87,13 +94,19 @@ impl Run<'_> {
 
     #[inline(never)]
     fn look_now(&mut self, watch: u32, lanes: Mask) -> Changes {
-        self.look_at(self.plan().watch(watch), lanes)
+        let watch = self.plan().watch(watch);
+        self.look_at(watch, self.held(watch.slots), lanes)
+    }
+
+    #[inline]
+    fn held(&self, WatchSlots { success, failure }: WatchSlots) -> Held {
+        Held { success: self.get(success), failure: self.get(failure) }
     }
 
     /// Looks on those of `lanes` where the watch holds a result, and says nothing of the others.
     #[inline(always)]
-    pub(super) fn look_at(&mut self, watch: &Watch, lanes: Mask) -> Changes {
-        let (success, failure) = (self.get(watch.slots.success), self.get(watch.slots.failure));
+    pub(super) fn look_at(&mut self, watch: &Watch, held: Held, lanes: Mask) -> Changes {
+        let Held { success, failure } = held;
         let lanes = lanes & (success | failure);
         let found = match &watch.probe {
             _ if lanes == 0 => return Changes::default(),
@@ -110,7 +123,7 @@ impl Run<'_> {
 
     #[cold]
     fn report_change(&mut self, composite: &Node, child: &Node, watch: &Watch, changes: Changes) {
-        let (success, failure) = (self.get(watch.slots.success), self.get(watch.slots.failure));
+        let Held { success, failure } = self.held(watch.slots);
         let (node, other_entity) = (self.plan().watcher(watch).id, changes.other_entity);
         self.frame.report(changes.any(), |_, lane| {
             let change = match lane {

@@ -14,5 +14,6 @@ mod pacing;
 mod reloading;
 mod saves;
 mod scene;
+mod sharing;
 mod tasks;
 mod village;

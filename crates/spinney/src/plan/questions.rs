@@ -1,0 +1,38 @@
+//! Letting composites share a call of the game's condition.
+//!
+//! The deeper a tree branches, the fewer lanes each composite has, and the less a call is worth.
+//! But branches tend to guard themselves alike, and a lane is in only one of them.
+
+use super::Plan;
+use super::layout::MaskSlot;
+use super::shortcut::Fork;
+
+/// Looks that come to the same call, by forks of the same depth, which have no lane in common.
+pub struct Question {
+    /// Any of the looks' watches.
+    pub watch: u32,
+    /// For each look, the lanes where its fork is running, and its watch.
+    pub askers: Box<[(MaskSlot, u32)]>,
+}
+
+/// Gives each look its question. They are in the order of any one lane's looks: by depth, then by
+/// place in the fork.
+pub fn assign(plan: &Plan, forks: &mut [Fork], depths: &[u32]) -> Box<[Question]> {
+    let mut looks = Vec::new();
+    for (fork, depth) in forks.iter_mut().zip(depths) {
+        let places = fork.looks.iter_mut().enumerate();
+        looks.extend(places.map(|(place, look)| ((depth, place), fork.running, look)));
+    }
+    let probe = |watch| plan.watch(watch).probe.as_ref();
+    looks.sort_by_key(|(turn, _, look)| (*turn, probe(look.watch).map(|probe| probe.task)));
+    let shares = looks.chunk_by_mut(|(turn, _, look), (next_turn, _, next)| {
+        turn == next_turn
+            && probe(look.watch).zip(probe(next.watch)).is_some_and(|(a, b)| a.same(b))
+    });
+    let questions = (0..).zip(shares).map(|(question, looks)| {
+        looks.iter_mut().for_each(|(_, _, look)| look.question = question);
+        let askers = looks.iter().map(|(_, running, look)| (*running, look.watch)).collect();
+        Question { watch: looks[0].2.watch, askers }
+    });
+    questions.collect()
+}
