@@ -1,19 +1,55 @@
 //! Asking the processor for memory ahead of its use. Its own guesses stop at the end of each block's
-//! data, which made a tick a quarter slower in a crowd too large for the caches.
+//! data, and can't tell which agents are awake.
 
 #![allow(unsafe_code)]
 
+use crate::state::mask::{LANES, Mask, bit};
+
 const CACHE_LINE_BYTES: usize = 64;
 
-/// Asks for the start of each item. It does nothing on processors other than x86-64.
+/// How many lanes [`some`] asks for.
+const FEW: usize = 6;
+
+/// Asks for the start of each item.
 #[inline]
-pub fn prefetch<T>(items: &[T]) {
-    for _item in items.iter().step_by((CACHE_LINE_BYTES / size_of::<T>().max(1)).max(1)) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 has this instruction, and it reads nothing that the program sees.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
-        }
+pub fn all<T>(items: &[T]) {
+    let step = (CACHE_LINE_BYTES / size_of::<T>().max(1)).max(1);
+    // A loop over indexes is unrolled into a burst, much of which an EPYC drops.
+    items.iter().step_by(step).for_each(|item| address(item));
+    // The items need not begin where a line does.
+    one(items, items.len().saturating_sub(1));
+}
+
+/// Asks for the cells of the lowest few of `lanes`. It always asks as often, since a loop that ended
+/// with the lanes would be mispredicted.
+#[inline]
+pub fn some<T>(cells: &[T], mut lanes: Mask) {
+    for _ in 0..FEW {
+        one(cells, (lanes | bit(LANES - 1)).trailing_zeros() as usize);
+        lanes &= lanes.wrapping_sub(1);
+    }
+}
+
+/// Asks for the start of an item, which need not exist.
+#[inline]
+pub fn one<T>(items: &[T], index: usize) {
+    address(items.as_ptr().wrapping_add(index));
+}
+
+#[inline]
+pub fn whole<T>(item: &T) {
+    let start = std::ptr::from_ref(item).cast::<u8>();
+    (0..size_of::<T>()).step_by(CACHE_LINE_BYTES).for_each(|at| address(start.wrapping_add(at)));
+}
+
+/// Does nothing on processors other than x86-64.
+#[inline]
+fn address<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has this instruction. It takes any address, and reads nothing that the
+    // program sees.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
     }
 }

@@ -2,20 +2,14 @@
 
 use std::time::Duration;
 
+use super::lookahead::{MOST_CACHED_BLOCKS, look_ahead};
 use super::{Run, Setting, Worker};
 use crate::Ending;
 use crate::observe::Happening;
-use crate::prefetch::prefetch;
 use crate::state::block::Block;
-use crate::state::mask::{LANES, Mask};
+use crate::state::mask::Mask;
 use crate::task::erased::Host;
 use crate::time::{Nanos, seconds};
-
-/// Up to about this many blocks, 131,072 agents, prefetching costs more than it gains.
-const MOST_CACHED_BLOCKS: usize = 2048;
-
-/// Those of the nodes nearest the root. A large tree reads few of the others.
-const MOST_PREFETCHED_MASKS: usize = 64;
 
 /// A tick of a crowd.
 #[derive(Clone, Copy)]
@@ -38,9 +32,11 @@ impl Worker {
         // nothing starts, is where the lane learns what it may sleep until.
         let wakes_when_stirred = if setting.plan.watch_count() > 0 { Mask::MAX } else { 0 };
         let dt = seconds(step.dt);
-        let outgrows_caches = blocks.len() > MOST_CACHED_BLOCKS;
-        let mut blocks = blocks.iter_mut().peekable();
-        while let Some(block) = blocks.next() {
+        for index in 0..blocks.len() {
+            if blocks.len() > MOST_CACHED_BLOCKS {
+                look_ahead(blocks, index, setting.now, host);
+            }
+            let block = &mut blocks[index];
             let lanes = &mut block.lanes;
             let turn = match &mut lanes.pacing {
                 Some(pacing) => pacing.take_turn(
@@ -53,13 +49,6 @@ impl Worker {
             lanes.awake |= lanes.alarms.ring(setting.now);
             let due = turn & (lanes.awake | lanes.stirred & wakes_when_stirred);
             if due | turn & lanes.observed != 0 {
-                if outgrows_caches
-                    && let Some(Block { lanes: next, masks, .. }) = blocks.peek()
-                    && (next.awake & next.live).count_ones() as usize > LANES / 2
-                {
-                    host.prefetch(next.index);
-                    prefetch(&masks[..masks.len().min(MOST_PREFETCHED_MASKS)]);
-                }
                 let mut run = Run::new(setting, block, self, host);
                 run.frame.dt = Some(dt);
                 run.frame.report(turn, |frame, lane| Happening::Tick {

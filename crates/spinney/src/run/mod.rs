@@ -1,6 +1,7 @@
 //! Running nodes for the lanes of one block. Every start, end and abort passes through here.
 
 mod block_tick;
+mod lookahead;
 mod retry;
 mod shortcut;
 mod watch;

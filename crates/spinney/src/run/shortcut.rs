@@ -94,6 +94,7 @@ impl<'a> Run<'a> {
                 let beginning = self.begin_afresh(node, here);
                 let outcome = node.behavior.tick(self, node, here, beginning);
                 self.head_start.ended |= outcome;
+                self.frame.lanes.prefetch_timers(outcome.ended());
                 ticked |= here;
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::plan::layout::{Layout, TimeSlot, ValueSlot};
 use crate::time::Nanos;
-use crate::{Entity, Type, Value};
+use crate::{Entity, Type, Value, prefetch};
 
 /// Plain data is split into 32-bit words, where all zeros is each type's default. Only strings and
 /// lists are stored as whole values.
@@ -51,6 +51,13 @@ impl Columns {
     #[inline]
     pub fn time(&self, slot: TimeSlot, lane: usize) -> Nanos {
         self.times[self.at(slot.0, lane)]
+    }
+
+    /// Fetches a lane's first few deadlines.
+    #[inline]
+    pub fn prefetch_times(&self, lane: usize) {
+        let cells = (0..4).map(|column| self.at(column, lane));
+        cells.take_while(|&at| at < self.times.len()).for_each(|at| prefetch::one(&self.times, at));
     }
 
     #[inline]

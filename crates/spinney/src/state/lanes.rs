@@ -6,7 +6,7 @@ use super::mask::{LANES, Mask, assign, bit, each, has};
 use super::pacing::Pacing;
 use super::random::Random;
 use crate::time::Nanos;
-use crate::{AgentId, Ending};
+use crate::{AgentId, Ending, prefetch};
 
 /// The part of a block that the game's tasks can reach. The fields that a sleeping block reads come
 /// first, to share a cache line.
@@ -35,7 +35,6 @@ pub struct Lanes {
     serials: Vec<u32>,
     /// A live lane's offset from the crowd's clock, and any other's own time.
     clocks: Vec<Nanos>,
-
     pub random: Vec<Random>,
 }
 
@@ -95,6 +94,16 @@ impl Lanes {
     #[inline]
     pub fn clock(&self, lane: usize, now: Nanos) -> Nanos {
         if has(self.live, lane) { now.wrapping_sub(self.clocks[lane]) } else { self.clocks[lane] }
+    }
+
+    /// Fetches what the lowest of `lanes` reads to start or to end a wait.
+    #[inline]
+    pub fn prefetch_timers(&self, lanes: Mask) {
+        if let Some(lane) = each(lanes).next() {
+            prefetch::one(&self.clocks, lane);
+            self.columns.prefetch_times(lane);
+            self.alarms.prefetch(lane);
+        }
     }
 
     /// The lanes whose roots have ended or were stopped.

@@ -45,7 +45,7 @@ pub fn filter(lanes: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
 pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
     #[inline(never)]
     fn filter_all<T: Copy>(column: &[T; LANES], lanes: Mask, test: impl Fn(T) -> bool) -> Mask {
-        lanes & pack(std::array::from_fn(|lane| test(column[lane])))
+        lanes & filter_full(|lane| test(column[lane]))
     }
     match column.try_into() {
         Ok(column) if is_dense(lanes) => filter_all(column, lanes, test),
@@ -56,16 +56,20 @@ pub fn filter_column<T: Copy>(column: &[T], lanes: Mask, test: impl Fn(T) -> boo
 /// Guesses whether there are many lanes, from whether three are neighbors. Counting them takes twenty
 /// instructions on a plain x86-64.
 #[inline]
-fn is_dense(lanes: Mask) -> bool {
+pub fn is_dense(lanes: Mask) -> bool {
     lanes & lanes >> 1 & lanes >> 2 != 0
 }
 
+/// Like [`filter`] on every lane, in a loop that the compiler can unroll or vectorize.
 #[inline(always)]
-pub fn pack(flags: [bool; LANES]) -> Mask {
+pub fn filter_full(mut test: impl FnMut(usize) -> bool) -> Mask {
+    let mut flags = [0; LANES];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from(test(lane));
+    }
     // The product gathers the low bit of each of eight bytes in its top byte.
-    let gather = |flags: &[bool; 8]| {
-        u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
+    let gather =
+        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |found, flags| found << 8 | gather(flags))
 }
 

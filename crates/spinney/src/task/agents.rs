@@ -8,7 +8,8 @@
 
 use std::mem::MaybeUninit;
 
-use crate::state::mask::{LANES, Mask, bit, each, pack};
+use crate::prefetch;
+use crate::state::mask::{LANES, Mask, bit, each, filter_full};
 
 /// Up to 64 values, by lane.
 pub struct Agents<T> {
@@ -45,9 +46,13 @@ impl<T> Agents<T> {
         Some(unsafe { self.cells[lane].assume_init_read() })
     }
 
+    /// Fetches everyone if `lanes` is full, and else its lowest few.
     #[inline]
-    pub fn prefetch(&self) {
-        crate::prefetch::prefetch(&self.cells);
+    pub fn prefetch(&self, lanes: Mask) {
+        match lanes {
+            Mask::MAX => prefetch::all(&self.cells),
+            _ => prefetch::some(&self.cells, lanes),
+        }
     }
 
     #[inline]
@@ -81,8 +86,11 @@ impl<T> Agents<T> {
         }
         // A tree's first condition is asked of everyone, and a loop of fixed length is unrolled.
         let cells = &self.cells[..LANES];
-        // SAFETY: every lane is present, so every cell is initialized.
-        pack(std::array::from_fn(|lane| test(lane, unsafe { cells[lane].assume_init_ref() })))
+        filter_full(
+            #[inline(always)]
+            // SAFETY: every lane is present, so every cell is initialized.
+            |lane| test(lane, unsafe { cells[lane].assume_init_ref() }),
+        )
     }
 
     #[inline]

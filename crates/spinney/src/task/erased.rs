@@ -23,8 +23,8 @@ pub trait Host {
         state: Option<&mut Box<dyn StateColumn>>,
     ) -> Outcome;
 
-    /// Hints that most agents of this block are about to be ticked.
-    fn prefetch(&self, block: usize);
+    /// Hints that these lanes of a block are about to be ticked.
+    fn prefetch(&self, block: usize, lanes: Mask);
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]);
 

@@ -183,8 +183,8 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
         task.call(agents, self.world, frame, call, state)
     }
 
-    fn prefetch(&self, block: usize) {
-        self.agents[block - self.first_block].prefetch();
+    fn prefetch(&self, block: usize, lanes: Mask) {
+        self.agents[block - self.first_block].prefetch(lanes);
     }
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {

@@ -144,3 +144,20 @@ fn a_sleeper_wakes_on_the_very_tick_for_each_reason() {
         assert_eq!([scene.tick(1), scene.tick(99)], [reason, ""]);
     }
 }
+
+/// Enough blocks that their alarms are rung ahead of their turns.
+#[test]
+fn each_agent_of_a_large_crowd_wakes_on_its_own_tick() {
+    let mut scene = Scene::new("var nap = 0.0; tree t { sequence { wait(nap); beat } }");
+    let naps = |number: i32| number * number % 7;
+    for number in 1..20_000 {
+        let id = scene.crowd.spawn(number);
+        scene.crowd.set(id, "nap", Value::Float(naps(number) as f32 / 10.0)).unwrap();
+    }
+    for tick in 0..6 {
+        scene.tick(1);
+        let mut awake: Vec<_> = scene.world.beats.drain(..).map(|(number, _)| number).collect();
+        awake.sort_unstable();
+        assert!(awake.into_iter().eq((0..20_000).filter(|&number| naps(number) <= tick)), "{tick}");
+    }
+}
