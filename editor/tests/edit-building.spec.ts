@@ -115,6 +115,23 @@ test("dragging reorders, reparents and connects, and undo restores the bytes", a
   expect(onDisk()).toBe(first);
 });
 
+test("a Russian layout has its shortcuts, and an input method its Enter", async ({
+  page,
+  spinney,
+}) => {
+  await openEditor(page, spinney, "tree t { sequence { idle } }");
+  const focused = page.locator(":focus");
+  await card(page, "idle").click();
+  await focused.dispatchEvent("keydown", { key: "в", code: "KeyD", ctrlKey: true });
+  await expectSource(page, "{ idle; idle }");
+
+  await page.keyboard.type("await");
+  await focused.dispatchEvent("keydown", { key: "Enter", isComposing: true });
+  await expect(focused).toHaveValue("wait");
+  await page.keyboard.press("Enter");
+  await expectSource(page, "{ idle; idle; wait(1) }");
+});
+
 test("the keyboard alone builds and rearranges a tree", async ({ page, spinney }) => {
   await openEditor(page, spinney, "");
   const press = async (keys: string, then: string) => {

@@ -35,7 +35,10 @@ export interface Command {
 
 /** Such as `Ctrl+Shift+Z`. The Command key counts as Ctrl. */
 export function keyOf(event: KeyboardEvent): string {
-  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key.replace("Arrow", "");
+  // A layout with no Latin letters, such as the Russian one, has its shortcuts where QWERTY does.
+  const isOtherScript = /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(event.key);
+  const typed = isOtherScript ? event.code.replace("Key", "") : event.key;
+  const key = typed.length === 1 ? typed.toUpperCase() : typed.replace("Arrow", "");
   const held = [
     (event.ctrlKey || event.metaKey) && "Ctrl",
     event.altKey && "Alt",
