@@ -53,10 +53,12 @@ pub fn svg(rows: &[Row]) -> Result<String, fmt::Error> {
         writeln!(svg, r##"<path d="M{LEFT} {y}H{right:.1}" stroke="#eaeef2"/>"##)?;
         for (Row { ns_per_agent_tick: time, .. }, color) in race {
             let (x, above, digits) = (x(*time), y - 10.0, usize::from(*time < 100.0));
+            // Two dots can be close, so their times lean apart.
+            let anchor = if *color == ENGINES[0].1 { "end" } else { "start" };
             writeln!(svg, r#"<circle cx="{x:.1}" cy="{y}" r="6" fill="{color}"/>"#)?;
             writeln!(
                 svg,
-                r#"<text x="{x:.1}" y="{above}" text-anchor="middle" font-size="11">{time:.digits$}</text>"#
+                r#"<text x="{x:.1}" y="{above}" text-anchor="{anchor}" font-size="11">{time:.digits$}</text>"#
             )?;
         }
     }
