@@ -9,19 +9,17 @@ use super::shortcut::Fork;
 
 /// Looks that come to the same call, by forks of the same depth, which have no lane in common.
 pub struct Question {
-    /// Any of the looks' watches.
-    pub watch: u32,
-    /// For each look, the lanes where its fork is running, and its watch.
+    /// For each look, the lanes where its fork is running, and its watch. There is at least one.
     pub askers: Box<[(MaskSlot, u32)]>,
 }
 
 /// Gives each look its question. They are in the order of any one lane's looks: by depth, then by
 /// place in the fork.
-pub fn assign(plan: &Plan, forks: &mut [Fork], depths: &[u32]) -> Box<[Question]> {
+pub fn assign(plan: &Plan, forks: &mut [Fork]) -> Box<[Question]> {
     let mut looks = Vec::new();
-    for (fork, depth) in forks.iter_mut().zip(depths) {
+    for fork in forks {
         let places = fork.looks.iter_mut().enumerate();
-        looks.extend(places.map(|(place, look)| ((depth, place), fork.running, look)));
+        looks.extend(places.map(|(place, look)| ((fork.depth, place), fork.running, look)));
     }
     let probe = |watch| plan.watch(watch).probe.as_ref();
     looks.sort_by_key(|(turn, _, look)| (*turn, probe(look.watch).map(|probe| probe.task)));
@@ -32,7 +30,7 @@ pub fn assign(plan: &Plan, forks: &mut [Fork], depths: &[u32]) -> Box<[Question]
     let questions = (0..).zip(shares).map(|(question, looks)| {
         looks.iter_mut().for_each(|(_, _, look)| look.question = question);
         let askers = looks.iter().map(|(_, running, look)| (*running, look.watch)).collect();
-        Question { watch: looks[0].2.watch, askers }
+        Question { askers }
     });
     questions.collect()
 }

@@ -22,6 +22,8 @@ pub struct Shortcut {
 /// A node on the way, with what there is to do for the lanes where it is running.
 pub struct Fork {
     pub running: MaskSlot,
+    /// How many nodes are above it. No lane makes the looks of two forks of one depth.
+    pub depth: u32,
     /// The first fork that is not beneath it.
     pub past: u32,
     pub looks: Box<[Look]>,
@@ -39,21 +41,20 @@ pub struct Look {
 /// `guards_itself` says whether a node's first watch is one that it observes too, whenever it is
 /// running. One look then serves it and its parent.
 pub fn lay_out(plan: &Plan, guards_itself: &dyn Fn(&Node) -> bool) -> Shortcut {
-    let mut layer = Layer { plan, guards_itself, forks: Vec::new(), depths: Vec::new() };
+    let mut layer = Layer { plan, guards_itself, forks: Vec::new() };
     let mut leaves = Vec::new();
+    // A first fork with no looks takes any leaf that has none above it.
     layer.open(plan.root(), 0);
-    layer.add(plan.root(), 1, false, &mut leaves);
+    layer.add(plan.root(), 0, false, &mut leaves);
     layer.close(0, Vec::new(), leaves);
-    let Layer { mut forks, depths, .. } = layer;
-    let questions = questions::assign(plan, &mut forks, &depths);
-    Shortcut { forks: forks.into(), questions }
+    let questions = questions::assign(plan, &mut layer.forks);
+    Shortcut { forks: layer.forks.into(), questions }
 }
 
 struct Layer<'a> {
     plan: &'a Plan,
     guards_itself: &'a dyn Fn(&Node) -> bool,
     forks: Vec<Fork>,
-    depths: Vec<u32>,
 }
 
 impl Layer<'_> {
@@ -121,8 +122,7 @@ impl Layer<'_> {
 
     fn open(&mut self, node: &Node, depth: u32) {
         let (looks, leaves) = Default::default();
-        self.forks.push(Fork { running: node.running, past: 0, looks, leaves });
-        self.depths.push(depth);
+        self.forks.push(Fork { running: node.running, depth, past: 0, looks, leaves });
     }
 
     fn close(&mut self, fork: usize, looks: Vec<Look>, leaves: Vec<MaskSlot>) {

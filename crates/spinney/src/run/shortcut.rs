@@ -112,13 +112,14 @@ impl<'a> Run<'a> {
             for index in each(take(&mut self.scratch.agenda.open[word])) {
                 let index = word * LANES + index;
                 let held = take(&mut self.scratch.agenda.held[index]);
-                let question = &plan.shortcut.questions[index];
-                let changes = self.look_at(plan.watch(question.watch), held, !changed);
+                let askers = &*plan.shortcut.questions[index].askers;
+                let (_, first_watch) = askers[0];
+                let changes = self.look_at(plan.watch(first_watch), held, !changed);
                 changed |= changes.any();
-                match &*question.askers {
-                    [_] => self.scratch.changes[question.watch as usize] |= changes,
+                match askers {
+                    [_] => self.scratch.changes[first_watch as usize] |= changes,
                     _ if changes.any() == 0 => {}
-                    askers => {
+                    _ => {
                         for &(running, watch) in askers {
                             let changes = changes.on(self.get(running));
                             self.scratch.changes[watch as usize] |= changes;
