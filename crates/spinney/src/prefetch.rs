@@ -1,5 +1,6 @@
 //! Asking the processor for memory ahead of its use. Its own guesses stop at the end of each block's
-//! data, and can't tell which agents are awake.
+//! data, and can't tell which agents are awake. In a crowd too large for the caches, that made a tick
+//! a quarter slower with all agents awake, and about half slower with few.
 
 #![allow(unsafe_code)]
 

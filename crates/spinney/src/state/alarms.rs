@@ -65,6 +65,12 @@ impl Alarms {
         self.earliest_by_row[count..].fill(NEVER);
     }
 
+    /// Whether the tree has a timer.
+    #[inline]
+    pub fn can_ring(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
     /// Wakes the lane no later than `at`. An alarm that is no longer needed is left to ring.
     #[inline]
     pub fn set(&mut self, lane: usize, at: Nanos) {

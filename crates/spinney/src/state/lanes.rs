@@ -99,7 +99,9 @@ impl Lanes {
     /// Fetches what the lowest of `lanes` reads to start or to end a wait.
     #[inline]
     pub fn prefetch_timers(&self, lanes: Mask) {
-        if let Some(lane) = each(lanes).next() {
+        if let Some(lane) = each(lanes).next()
+            && self.alarms.can_ring()
+        {
             prefetch::one(&self.clocks, lane);
             self.columns.prefetch_times(lane);
             self.alarms.prefetch(lane);
