@@ -26,6 +26,8 @@ mod server;
 #[cfg(test)]
 mod typescript;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use link::{Click, Color, Link, LinkOptions, Shape};
 
 #[cfg(doctest)]
@@ -38,4 +40,9 @@ pub mod internal {
     pub use crate::debug::viewer;
     pub use crate::edit::{mount_editor, replace_file};
     pub use crate::server::{Call, Server, Site};
+}
+
+/// Locks even after a panic, so that a fault in one request takes down neither the page nor the game.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

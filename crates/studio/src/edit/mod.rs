@@ -15,13 +15,14 @@ mod workspace;
 
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use calls::ListFiles;
 pub use folder::replace_file;
 use play::Play;
 use workspace::Workspace;
 
+use crate::lock;
 use crate::server::{Call, Site};
 
 /// Adds the editor for a `.bt` file, which need not exist yet, or for a folder of them.
@@ -48,5 +49,5 @@ fn answer<C: Call>(
     reply: impl Fn(&mut Workspace, C) -> Result<C::Reply, String> + Send + Sync + 'static,
 ) -> Site {
     let workspace = Arc::clone(workspace);
-    site.on(move |call| reply(&mut workspace.lock().unwrap_or_else(PoisonError::into_inner), call))
+    site.on(move |call| reply(&mut lock(&workspace), call))
 }

@@ -36,7 +36,7 @@ impl Files {
         crowd: &mut Crowd<G>,
         world: &mut G::World<'_>,
     ) -> Option<Result<String, String>> {
-        if !ptr::eq(internal::expanded(&self.tree), internal::expanded(crowd.program().tree())) {
+        if !is_same_load(&self.tree, crowd.program().tree()) {
             // The game has reloaded it.
             *self = Self::of(crowd.program().tree());
         }
@@ -89,4 +89,9 @@ impl Reader for Files {
 fn stamp(path: &str) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Two loads of one text are not the same.
+pub fn is_same_load(a: &Tree, b: &Tree) -> bool {
+    ptr::eq(internal::expanded(a), internal::expanded(b))
 }

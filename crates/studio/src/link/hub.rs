@@ -2,16 +2,18 @@
 //! or out, and never while it waits for a browser or calls the game.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use spinney::{Tree, Value};
 
 use super::album::Album;
+use super::files::is_same_load;
 use super::journal::Journal;
 use super::{Click, Picture};
 use crate::debug::Slot;
+use crate::lock;
 
 /// A page holds the game for this long after it has closed, which lets it be reloaded.
 pub const GRACE: Duration = Duration::from_secs(3);
@@ -100,7 +102,7 @@ pub struct LiveNotice {
 
 impl Hub {
     pub fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn tell(&self, outcome: Result<String, String>) {
@@ -158,7 +160,7 @@ impl CrowdState {
 
     /// Whether this is the very tree that it had, and not one loaded since.
     pub fn runs(&self, tree: &Tree) -> bool {
-        std::ptr::eq(spinney::internal::expanded(&self.tree), spinney::internal::expanded(tree))
+        is_same_load(&self.tree, tree)
     }
 }
 

@@ -1,10 +1,12 @@
 //! A crowd's history, which the game writes without ever waiting for a reader.
 
 use std::mem;
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Mutex, TryLockError};
 
 use spinney::observe::{Observation, Observer};
 use spinney_record::{Recorder, Recording};
+
+use crate::lock;
 
 const BYTES: usize = 32 << 20;
 
@@ -45,10 +47,6 @@ impl Journal {
         let backlog = mem::take(&mut *lock(&self.backlog));
         backlog.iter().for_each(|observations| writer.notice(observations));
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
