@@ -119,6 +119,8 @@ pub mod batch {
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
+    #[doc = include_str!("../README.md")]
+    struct CrateReadme;
     #[doc = include_str!("../../../docs/rust.md")]
     struct Rust;
     #[doc = include_str!("../../../docs/saves.md")]
