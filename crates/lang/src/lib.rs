@@ -30,6 +30,8 @@ mod pack;
 #[cfg(feature = "tools")]
 pub mod project;
 mod render;
+#[cfg(feature = "tools")]
+mod replace;
 mod rules;
 mod source;
 mod steps;
@@ -47,5 +49,7 @@ pub use lints::{LINTS, lint};
 pub use load::{FileReader, FolderReader, Reader, check, load, read_source};
 pub use pack::{is_pack, load_pack};
 pub use render::printable;
+#[cfg(feature = "tools")]
+pub use replace::move_over;
 pub use source::{SourceFile, Span};
 pub use suggest::nearest;

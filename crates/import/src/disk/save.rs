@@ -52,6 +52,10 @@ fn write(folder: &Path, name: &str, text: &str, force: bool) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     let path = folder.join(name);
-    if force { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
+    if !force {
+        file.persist_noclobber(path)?;
+        return Ok(());
+    }
+    let (_, finished) = file.keep()?;
+    spinney_lang::move_over(&finished, &path)
 }

@@ -133,6 +133,6 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.write_all(contents)?;
     file.as_file().set_permissions(permissions)?;
     file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    let (_, finished) = file.keep()?;
+    spinney_lang::move_over(&finished, &path)
 }
