@@ -30,7 +30,8 @@ impl Random {
 
     /// Between two bounds in either order, from one draw.
     pub fn float(&mut self, a: f32, b: f32) -> f32 {
-        let (low, high) = (f64::from(a.min(b)), f64::from(a.max(b)));
+        // Of 0.0 and -0.0, `f32::min` may give either, and platforms differ.
+        let (low, high) = (f64::from(if a == b { a } else { a.min(b) }), f64::from(a.max(b)));
         let unit = f64::from(self.unit());
         // The first arm keeps infinite bounds from giving NaN.
         if low == high || unit == 0.0 || low.is_infinite() {

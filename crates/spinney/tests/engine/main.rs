@@ -17,6 +17,7 @@ mod model;
 mod mods;
 mod pacing;
 mod patches;
+mod pinned;
 mod quickload;
 mod reloading;
 mod saves;

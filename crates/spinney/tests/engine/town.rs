@@ -6,63 +6,42 @@ use spinney_lang::functions::Function;
 
 use crate::agreement::agrees;
 use crate::model::dice::Dice;
-use crate::model::game::{World, tasks};
+use crate::model::game::tasks;
 use crate::model::player::Player;
 use crate::model::script::{self, Command};
+use crate::pinned::{self, Pin};
 
-pub const TEXT: &str = include_str!("files/town.bt");
-
-/// A crowd whose tree has a `claim` ticks on one thread.
-fn without_claims() -> String {
-    TEXT.replace(" claim(posts) ", " limit(99) ")
-}
-
-/// FNV-1a. A CRC would not do, as a snapshot ends with its own.
-fn hash(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
-}
+pub const TEXT: &str = pinned::TOWN;
 
 /// `None` for the plain `tick`. Also gives how many of the threads had work.
-fn hash_on(text: &str, agents: usize, threads: Option<usize>) -> (u64, usize) {
+fn hash_on(pin: &Pin, threads: Option<usize>) -> (u64, usize) {
     let views = threads.unwrap_or(1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(views).build().unwrap();
-    let mut crowd =
-        Crowd::with_seed(&tasks(false).link(&Tree::from_text(text).unwrap()).unwrap(), 7);
-    for name in 0..agents {
-        let id = crowd.spawn(name);
-        crowd.set_entity(id, Entity(name as u64)).unwrap();
-        // Each group has agents in several blocks.
-        crowd.set_group(id, (name % (agents / 8)) as u32).unwrap();
-        crowd.set_interval(id, if name % 50 == 0 { 3 } else { 1 }).unwrap();
-    }
-    let mut worlds: Vec<_> =
-        (0..views).map(|_| World { runs: vec![0; agents], ..World::default() }).collect();
-    for frame in 1..=12 {
-        worlds.iter_mut().for_each(|world| world.frame = frame);
-        match threads {
-            Some(_) => pool.install(|| crowd.tick_parallel(&mut worlds, 0.1)),
-            None => crowd.tick(&mut worlds[0], 0.1),
-        }
-    }
-    assert_ne!(crowd.get_shared("turn"), Ok(Value::Int(0)));
-    assert_eq!(crowd.take_faults(), []);
-    let busy = worlds.iter().filter(|world| !world.calls.borrow().is_empty()).count();
-    (hash(&crowd.save().unwrap().to_bytes()), busy)
+    let (hash, worlds) = pin.play(views, |crowd, worlds, dt| match threads {
+        Some(_) => pool.install(|| crowd.tick_parallel(worlds, dt)),
+        None => crowd.tick(&mut worlds[0], dt),
+    });
+    (hash, worlds.iter().filter(|world| !world.calls.borrow().is_empty()).count())
 }
 
 #[test]
 fn ten_thousand_agents_reach_the_same_state_on_any_number_of_threads() {
-    let found = [None, Some(1), Some(2), Some(8)]
-        .map(|threads| hash_on(&without_claims(), 10_000, threads));
-    assert_eq!(found, [1, 1, 2, 8].map(|busy| (0x58f7_af39_0d91_2614, busy)));
+    let pin = pinned::town_without_claims();
+    let found = [None, Some(1), Some(2), Some(8)].map(|threads| hash_on(&pin, threads));
+    assert_eq!(found, [1, 1, 2, 8].map(|busy| (pin.hash, busy)));
 }
 
 #[test]
 fn agents_that_vie_for_slots_do_too() {
-    let found = [None, Some(1), Some(2), Some(8)].map(|threads| hash_on(TEXT, 1000, threads).0);
-    assert_eq!(found, [0x7807_2110_171a_7fc6; 4]);
+    let pin = pinned::town();
+    let found = [None, Some(1), Some(2), Some(8)].map(|threads| hash_on(&pin, threads).0);
+    assert_eq!(found, [pin.hash; 4]);
+}
+
+#[test]
+fn so_does_arithmetic_at_its_edges() {
+    let pin = pinned::edges();
+    assert_eq!([None, Some(2)].map(|threads| hash_on(&pin, threads).0), [pin.hash; 2]);
 }
 
 #[test]
@@ -78,7 +57,7 @@ fn it_has_every_node_and_function() {
 
 #[test]
 fn what_is_pinned_is_what_the_reference_does() {
-    let tree = Tree::from_text(&without_claims()).unwrap();
+    let tree = Tree::from_text(&pinned::town_without_claims().text).unwrap();
     let mut script = script::random(&mut Dice::new(0), 40);
     script.retain(|command| match command {
         Command::Set(_, name, _) => tree.vars().any(|var| var.name() == *name),

@@ -66,7 +66,7 @@ impl Senses {
     }
 
     pub fn rating(self, kind: i32) -> f32 {
-        [0.0, 0.5, 1.0, 1.0, 2.0, 3.0, 5.0, -1.0, f32::NAN][self.noise(3, kind) as usize % 9]
+        [0.0, 0.5, 1.0, 1.0, 2.0, 3.0, 5.0, -1.0, f32::NAN][(self.noise(3, kind) % 9) as usize]
     }
 
     /// What an action returns on its `updates`th update.

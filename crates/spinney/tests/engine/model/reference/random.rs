@@ -15,7 +15,7 @@ impl Random {
     }
 
     pub fn float(&mut self, a: f32, b: f32) -> f32 {
-        let (low, high, unit) = (a.min(b), a.max(b), self.unit());
+        let (low, high, unit) = (if a == b { a } else { a.min(b) }, a.max(b), self.unit());
         if low == high || unit == 0.0 || low.is_infinite() {
             return low;
         }
