@@ -11,6 +11,7 @@ mod gdscript;
 mod names;
 mod rust;
 mod seal;
+mod typescript;
 
 use spinney_lang::ir::Module;
 use spinney_lang::{Diagnostic, Diagnostics};
@@ -18,7 +19,8 @@ use spinney_lang::{Diagnostic, Diagnostics};
 use crate::code::Code;
 
 /// What `--lang` can name.
-pub const LANGUAGES: &[Language] = &[rust::RUST, csharp::CSHARP, c::C, gdscript::GDSCRIPT];
+pub const LANGUAGES: &[Language] =
+    &[rust::RUST, csharp::CSHARP, c::C, gdscript::GDSCRIPT, typescript::TYPESCRIPT];
 
 /// A language that code can be written in.
 pub struct Language {

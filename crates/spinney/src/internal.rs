@@ -56,6 +56,11 @@ pub fn module(tree: &Tree) -> &Arc<ir::Module> {
     tree.module()
 }
 
+/// The tree that a task is called from. During a reload or a load, that may be an older one.
+pub fn tree_of<'a, G: Game>(cx: &crate::Look<'a, '_, G>) -> &'a Tree {
+    &cx.frame.schema.tree
+}
+
 /// A tree's nodes and variables, at the indexes that observations use.
 pub fn expanded(tree: &Tree) -> &ir::Expanded {
     tree.expanded()
