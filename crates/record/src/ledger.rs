@@ -1,11 +1,11 @@
 //! Keeping the [`Ledger`]: by events, from what the engine reports, and through a reload.
 
-use std::collections::BTreeMap;
-
 use spinney::observe::AgentState;
 
 use crate::capture::{nanos, owner_of};
-use crate::format::{Due, Event, Ledger, Letter, PutOff, State, Status, Timer, Wait, WaitEnd};
+use crate::format::{
+    ByIndex, Due, Event, Ledger, Letter, PutOff, State, Status, Timer, Wait, WaitEnd,
+};
 use crate::model::Model;
 use crate::rebase::Renumbering;
 
@@ -36,7 +36,7 @@ impl Ledger {
             Event::PutOut(node, wait) => _ = self.out.insert(node, Some(time.saturating_add(wait))),
             Event::CameBack(node) => _ = self.out.insert(node, None),
             Event::Chose(node, ref value) => _ = self.choices.insert(node, (tick, value.clone())),
-            Event::Delivered(event, _) => _ = self.senders.remove(&event),
+            Event::Delivered(event, _) => _ = self.senders.swap_remove(&event),
             Event::Mailed(event, _, sender) => _ = self.senders.insert(event, sender),
             Event::Took { node, ref fields, sender } => {
                 self.takes.insert(node, Letter { tick, fields: fields.clone(), sender });
@@ -61,11 +61,11 @@ impl Ledger {
     fn start(&mut self, node: usize, time: u64) {
         match self.waits.get_mut(&node) {
             Some(wait) if wait.end.is_none() => wait.end = Some(WaitEnd::Started(time)),
-            Some(_) => _ = self.waits.remove(&node),
+            Some(_) => _ = self.waits.swap_remove(&node),
             None => {}
         }
-        self.out.remove(&node);
-        self.barred.remove(&node);
+        self.out.swap_remove(&node);
+        self.barred.swap_remove(&node);
         while let Some((&key, _)) = self.put_off.range((node, None)..(node + 1, None)).next() {
             self.put_off.remove(&key);
         }
@@ -86,10 +86,7 @@ impl Ledger {
 
     /// The same in an edited tree, but for what the engine reports anew.
     pub fn renumbered(&self, edit: &Renumbering) -> Self {
-        fn moved<T: Clone>(
-            map: &BTreeMap<usize, T>,
-            find: impl Fn(usize) -> Option<usize>,
-        ) -> BTreeMap<usize, T> {
+        fn moved<T: Clone>(map: &ByIndex<T>, find: impl Fn(usize) -> Option<usize>) -> ByIndex<T> {
             map.iter().filter_map(|(&key, it)| Some((find(key)?, it.clone()))).collect()
         }
         let node = |node| edit.node(node);
@@ -106,7 +103,7 @@ impl Ledger {
             turns: self.turns,
             put_off: put_off.collect(),
             barred: moved(&self.barred, node),
-            due: moved(&self.due, node),
+            due: self.due.iter().filter_map(|(&defer, &due)| Some((node(defer)?, due))).collect(),
             waits,
             choices: moved(&self.choices, node),
             takes: moved(&self.takes, node),

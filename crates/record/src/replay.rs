@@ -141,14 +141,16 @@ impl State {
         let set_aside = &mut self.ledger.set_aside;
         match (writer, set_aside.get(&var)) {
             (Writer::Aside(_), Some(earlier)) if earlier.value.is(&value.0) => {
-                new = set_aside.remove(&var).unwrap_or(new);
+                new = set_aside.swap_remove(&var).unwrap_or(new);
             }
             (Writer::Aside(_), None) => _ = set_aside.insert(var, self.vars[var].clone()),
             // The engine tells of no exchange that changes nothing.
             (Writer::Node(node), None) if model.is_cleanup(node) => {
                 set_aside.insert(var, self.vars[var].clone());
             }
-            (Writer::Node(node), Some(_)) if !model.is_cleanup(node) => _ = set_aside.remove(&var),
+            (Writer::Node(node), Some(_)) if !model.is_cleanup(node) => {
+                _ = set_aside.swap_remove(&var)
+            }
             _ => {}
         }
         self.vars[var] = new;

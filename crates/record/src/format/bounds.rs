@@ -1,8 +1,6 @@
 //! Checking what a file says against its tree, once, so that nothing else has to.
 
-use std::collections::BTreeMap;
-
-use super::{Cause, Denial, Event, Ledger, NodeState, State, VarState, Writer};
+use super::{ByIndex, Cause, Denial, Event, Ledger, NodeState, State, VarState, Writer};
 use crate::model::{MOST_INPUTS, Model};
 
 /// Tells whether every index is one of this tree.
@@ -17,7 +15,7 @@ impl Bounds<'_> {
         nodes.into_iter().all(|node| self.node(node))
     }
 
-    fn keys<T>(&self, by_node: &BTreeMap<usize, T>) -> bool {
+    fn keys<T>(&self, by_node: &ByIndex<T>) -> bool {
         self.nodes(by_node.keys().copied())
     }
 
@@ -140,7 +138,7 @@ impl Bounds<'_> {
                 .iter()
                 .all(|(&(by, child), it)| self.nodes([by, it.commit].into_iter().chain(child)))
             && self.keys(barred)
-            && self.keys(due)
+            && self.nodes(due.keys().copied())
             && self.keys(waits)
             && self.nodes(waits.values().filter_map(|wait| wait.defer))
             && self.keys(out)

@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Status, Stored, VarState};
 
+/// For what is only looked up. Each further type of `BTreeMap` adds 3 KB to the JavaScript package's
+/// download, and a `HashMap` would be written in another order on each run.
+pub type ByIndex<T> = indexmap::IndexMap<usize, T>;
+
 /// Keys are nodes, unless a field says otherwise. A *time* is in nanoseconds on the agent's clock.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -15,37 +19,37 @@ pub struct Ledger {
     /// By the node that was held and the child that it would have retried, within that node's run.
     pub put_off: BTreeMap<(usize, Option<usize>), PutOff>,
     /// The latest tick on which a commit could not start its child.
-    pub barred: BTreeMap<usize, u64>,
+    pub barred: ByIndex<u64>,
     pub due: BTreeMap<usize, Due>,
     /// The wait that a node's latest run began with.
-    pub waits: BTreeMap<usize, Wait>,
+    pub waits: ByIndex<Wait>,
     /// For a utility selector's child: the time until which it is out, or `None` if it is back.
-    pub out: BTreeMap<usize, Option<u64>>,
+    pub out: ByIndex<Option<u64>>,
     /// The tick on which a `switch` last chose, and by which value.
-    pub choices: BTreeMap<usize, (u64, Stored)>,
+    pub choices: ByIndex<(u64, Stored)>,
 
     /// The latest take of a `received`.
-    pub takes: BTreeMap<usize, Letter>,
+    pub takes: ByIndex<Letter>,
     /// Its latest take that was turned down, and by which sequence.
-    pub turned_down: BTreeMap<usize, (Letter, usize)>,
+    pub turned_down: ByIndex<(Letter, usize)>,
     /// By event: who sent the latest delivery, if an agent did.
-    pub senders: BTreeMap<usize, Who>,
+    pub senders: ByIndex<Who>,
     /// By event: the latest that expired.
-    pub expired: BTreeMap<usize, Letter>,
+    pub expired: ByIndex<Letter>,
 
     /// By timer.
-    pub timers: BTreeMap<usize, Timer>,
+    pub timers: ByIndex<Timer>,
     /// Variables.
     pub overridden: BTreeSet<usize>,
     pub entity: Option<u64>,
     pub group: u32,
     /// Whose pool a `claim` last got a slot from.
-    pub claims: BTreeMap<usize, Owner>,
-    pub denials: BTreeMap<usize, Denial>,
+    pub claims: ByIndex<Owner>,
+    pub denials: ByIndex<Denial>,
 
     /// By variable: how it stood before a defer's own value took its place, within one call.
     #[serde(skip)]
-    pub set_aside: BTreeMap<usize, VarState>,
+    pub set_aside: ByIndex<VarState>,
 }
 
 /// An unbroken stretch of ticks on which a commit put one interruption off.

@@ -16,7 +16,9 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub use self::event::{Cause, Change, Event, Writer};
-pub use self::ledger::{Denial, Due, Ledger, Letter, Owner, PutOff, Timer, Wait, WaitEnd, Who};
+pub use self::ledger::{
+    ByIndex, Denial, Due, Ledger, Letter, Owner, PutOff, Timer, Wait, WaitEnd, Who,
+};
 pub use self::read::{MOST_BYTES, read};
 pub use self::state::{Input, NodeState, Refusal, Shift, State, Status, VarState, Write};
 pub use self::value::Stored;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Change, Ledger, Stored, Writer};
+use super::{ByIndex, Cause, Change, Ledger, Stored, Writer};
 
 /// Tick 0 stands for "before the recording began".
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct State {
     pub nodes: BTreeMap<usize, NodeState>,
     pub vars: Vec<VarState>,
     /// The latest delivery of each event: its tick and its fields.
-    pub deliveries: BTreeMap<usize, (u64, Vec<Stored>)>,
+    pub deliveries: ByIndex<(u64, Vec<Stored>)>,
     #[serde(skip)]
     pub ledger: Ledger,
 }
