@@ -9,8 +9,10 @@ export function restartable<const T>(action: T): Restartable<T> {
   return { restartable: action };
 }
 
+/** @internal */
 export type AnyClass = ActionClass<unknown, unknown, unknown[], Schema>;
 
+/** @internal */
 export interface Task {
   name: string;
   kind: wasm.Kind;
@@ -19,7 +21,7 @@ export interface Task {
   class: AnyClass | undefined;
 }
 
-/** Gives the tasks by the numbers that the engine knows them by. */
+/** @internal Gives the tasks by the numbers that the engine knows them by. */
 export function register(tasks: Tasks<unknown, unknown>): [Task[], wasm.Tasks] {
   const { conditions = {}, queries = {}, actions = {}, ...others } = tasks;
   const [stray] = Object.keys(others);

@@ -46,7 +46,8 @@ test("Node writes the shared traces", async () => {
 
 test("Chromium writes them, with no bundler", async (t) => {
   const site = folder(t, "site");
-  for (const part of ["dist", "wasm"]) {
+  // No more than the files whose size is measured.
+  for (const part of ["dist/web.js", "wasm/spinney_bg.wasm"]) {
     const from = new URL(`../${part}`, import.meta.resolve("spinney"));
     cpSync(from, join(site, "spinney", part), { recursive: true });
   }

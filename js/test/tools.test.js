@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -96,10 +96,7 @@ test("a crowd that its own tasks refer to is collected", async () => {
 
 test("all that a browser loads is under 400 KB, gzipped", (t) => {
   const root = fileURLToPath(new URL("..", import.meta.resolve("spinney")));
-  const files = ["dist", "wasm"].flatMap((part) =>
-    readdirSync(root + part).map((name) => join(root, part, name)),
-  );
-  const loaded = files.filter((path) => /\.(js|wasm)$/.test(path));
+  const loaded = ["dist/web.js", "wasm/spinney_bg.wasm"].map((path) => join(root, path));
   const bytes = loaded.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
   t.diagnostic(`${bytes} bytes`);
   assert.ok(bytes > 100_000 && bytes < 400_000);

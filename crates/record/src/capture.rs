@@ -68,7 +68,7 @@ struct RecordedCrowd {
     model: Option<Arc<Model>>,
     /// The memory of earlier trees, which the ring buffer has yet to count.
     retired_bytes: usize,
-    lives: BTreeMap<AgentId, usize>,
+    lives: indexmap::IndexMap<AgentId, usize>,
 }
 
 impl CrowdObserver {
@@ -77,7 +77,7 @@ impl CrowdObserver {
             name: name.into(),
             model: None,
             retired_bytes: 0,
-            lives: BTreeMap::new(),
+            lives: Default::default(),
         };
         Self { recorder, crowd }
     }
@@ -126,7 +126,7 @@ impl RecordedCrowd {
         }
         store.push(life, &event);
         if matches!(event, Event::Left) {
-            self.lives.remove(agent);
+            self.lives.swap_remove(agent);
             store.end(life);
         }
     }

@@ -1,7 +1,7 @@
 //! The ring buffer: the newest chunks of all lives that fit in a number of bytes.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use crate::Life;
@@ -13,7 +13,7 @@ pub struct Ring {
     used: usize,
     /// Oldest first: the life of each chunk, or `None` for other memory, and its bytes.
     queue: VecDeque<(Option<usize>, usize)>,
-    lives: BTreeMap<usize, Kept>,
+    lives: HashMap<usize, Kept>,
     /// The lives that are over, and have lost their last chunk since this was emptied.
     pub dropped: Vec<Identity>,
 }
@@ -31,7 +31,7 @@ impl Ring {
             capacity,
             used: 0,
             queue: VecDeque::new(),
-            lives: BTreeMap::new(),
+            lives: HashMap::new(),
             dropped: Vec::new(),
         }
     }
@@ -85,6 +85,8 @@ impl Ring {
             Some((life, Life::new(identity, chunks(life), last, left)))
         });
         let going_on = tracks.iter().map(|(life, track)| (life, track.life(chunks(life))));
-        over.chain(going_on).collect::<BTreeMap<_, _>>().into_values().collect()
+        let mut all = Vec::from_iter(over.chain(going_on));
+        all.sort_unstable_by_key(|&(life, _)| life);
+        all.into_iter().map(|(_, life)| life).collect()
     }
 }

@@ -188,7 +188,9 @@ impl Parser<'_> {
             (TokenKind::Number, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
                 ExprKind::Whole(text.parse().ok())
             }
-            (TokenKind::Number, _) => ExprKind::Float(text.parse().unwrap_or(f32::INFINITY)),
+            (TokenKind::Number, _) => {
+                ExprKind::Float(super::lexer::float(text).unwrap_or(f32::INFINITY))
+            }
             (TokenKind::String, _) => ExprKind::String(unquote(text)),
             (_, "true" | "false") => ExprKind::Bool(text == "true"),
             (_, "none") => ExprKind::None,

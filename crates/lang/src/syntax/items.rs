@@ -121,8 +121,8 @@ impl Parser<'_> {
         let fields = self.parenthesized(Self::param)?;
         let mut keep = None;
         if self.eat("keep") {
-            match self.peek().parse::<f32>() {
-                Ok(seconds) if self.is_kind(TokenKind::Number) => {
+            match super::lexer::float(self.peek()) {
+                Some(seconds) if self.is_kind(TokenKind::Number) => {
                     keep = Some((seconds, self.bump()))
                 }
                 _ => return self.expected("a number of seconds"),

@@ -240,7 +240,7 @@ impl<'a> Lexer<'a> {
         }
         let text = &self.text[self.start..self.at];
         let digits_around_point = text.split('.').all(|side| side.starts_with(char::is_numeric));
-        if digits_around_point && text.parse::<f32>().is_ok() {
+        if digits_around_point && float(text).is_some() {
             return TokenKind::Number;
         }
         let help = "write `3`, `0.5` or `2e3`: digits on both sides of a point, and no suffix";
@@ -318,4 +318,12 @@ impl<'a> Lexer<'a> {
             if c.is_ascii_graphic() { String::new() } else { format!(" (U+{:04X})", c as u32) };
         self.bad(format!("unexpected character `{c}`{shown}"), help)
     }
+}
+
+/// The nearest `float` to a number. On the web, the standard parser's table would be 10 KB of the download.
+pub(super) fn float(text: &str) -> Option<f32> {
+    #[cfg(target_family = "wasm")]
+    return lexical_parse_float::FromLexical::from_lexical(text.as_bytes()).ok();
+    #[cfg(not(target_family = "wasm"))]
+    text.parse().ok()
 }

@@ -1,6 +1,6 @@
 //! Who observes whom, and handing observations over.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -21,7 +21,7 @@ struct Attached {
     id: ObserverId,
     observer: Box<dyn Observer>,
     /// `None` for every agent, those to come included.
-    chosen: Option<BTreeSet<AgentId>>,
+    chosen: Option<HashSet<AgentId>>,
 }
 
 impl Attached {
@@ -43,7 +43,7 @@ impl Observers {
         // Unique in the process, so that another crowd's observer is never taken for one of these.
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = ObserverId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        self.attached.push(Attached { id, observer, chosen: Some(BTreeSet::new()) });
+        self.attached.push(Attached { id, observer, chosen: Some(HashSet::new()) });
         id
     }
 

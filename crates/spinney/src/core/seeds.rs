@@ -4,7 +4,7 @@
 //! is all that was made on one thread or from one set of tasks. So tests that run side by side, each
 //! with its own thread and tasks, don't change each other's numbers.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The series is 0, `STRIDE`, 2 × `STRIDE` and so on, far from the small seeds that games choose.
@@ -19,7 +19,7 @@ pub struct SeedBook(Arc<Mutex<Taken>>);
 #[derive(Default)]
 struct Taken {
     /// How many crowds have each place.
-    counts: BTreeMap<u64, usize>,
+    counts: HashMap<u64, usize>,
     /// No place before this one is free.
     lowest: u64,
 }

@@ -72,8 +72,8 @@ impl Core {
         let actions = marked
             .filter(|(_, marked)| marked & lanes != 0)
             .filter_map(|(node, _)| self.plan.game_action(node));
-        let names: BTreeSet<_> = actions.map(|action| &self.plan.tasks[action.task].name).collect();
-        names.into_iter().cloned().collect()
+        let names = actions.map(|action| self.plan.tasks[action.task].name.clone());
+        BTreeSet::from_iter(names).into_iter().collect()
     }
     /// Lets every running node rebuild what a load or a reload doesn't carry over.
     pub fn resume(&mut self, host: &mut dyn Host) {

@@ -16,11 +16,13 @@ pub trait Behavior: Send + Sync {
     fn tick<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask, starting: Mask) -> Outcome;
 
     /// [`tick`](Self::tick) and its bookkeeping, compiled as one function. No node overrides this.
+    #[cfg(not(target_family = "wasm"))]
     fn enter<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) -> Outcome {
         run.tick_as(self, node, lanes, true)
     }
 
     /// The same with less bookkeeping, for a node that the catalogue says is instant.
+    #[cfg(not(target_family = "wasm"))]
     fn enter_instant<'a>(&self, run: &mut Run<'a>, node: &'a Node, lanes: Mask) -> Outcome {
         run.tick_as(self, node, lanes, false)
     }

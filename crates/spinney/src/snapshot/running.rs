@@ -18,7 +18,7 @@ pub fn check(
     has_ended: bool,
     is_set: impl Fn(MaskSlot) -> bool,
 ) -> Result<(), SnapshotError> {
-    let (tree, defers) = (plan.tree.expanded(), BTreeSet::from_iter(due));
+    let (tree, defers) = (plan.tree.expanded(), BTreeSet::from_iter(due.iter().copied()));
     let is_armed = |&defer: &NodeId| plan.node(defer).behavior.armed().is_some_and(&is_set);
     if defers.len() < due.len()
         || due.iter().any(is_armed)

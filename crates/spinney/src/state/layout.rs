@@ -1,6 +1,6 @@
 //! Where each piece of an agent's state lives in its block.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -63,7 +63,7 @@ pub struct Layout {
     /// The type of each column of strings or lists.
     pub counted: Vec<Type>,
     pub states: Vec<StateSite>,
-    pub site_of: BTreeMap<NodeId, usize>,
+    pub site_of: HashMap<NodeId, usize>,
     /// Sorted by node and name once the plan is built.
     pub fields: Vec<Field>,
     /// Whether any node waits for a deadline.
