@@ -92,3 +92,22 @@ test("a task's answer of the wrong type comes out of the tick", () => {
   crowd.spawn();
   assert.throws(() => crowd.tick(1), /the answer of query `q` has type int, .* given undefined/);
 });
+
+test("a number in a tree is the nearest float, as on every other platform", () => {
+  const nearest = {
+    0.1: Math.fround(0.1),
+    "2E+3": 2000,
+    "16777217.0": 16777216,
+    // Rounding to a double first would give the one below.
+    "16777217.000000000000000001": 16777218,
+    "3.4028235e38": 2 ** 128 - 2 ** 104,
+    "1e-45": 2 ** -149,
+    "1e-99999999999": 0,
+  };
+  for (const [written, value] of Object.entries(nearest)) {
+    assert.equal(crowdOf(`shared var x = ${written}\ntree t { idle }`).getShared("x"), value);
+  }
+  for (const written of ["1e", "1_0", "1.5f", "3.5e38"]) {
+    assert.throws(() => crowdOf(`var x = ${written}\ntree t { idle }`), /not a number|too large/);
+  }
+});
