@@ -80,9 +80,10 @@ impl Expr {
 
     /// This expression and all beneath it, parents first, without recursion.
     pub fn walk(&self) -> impl Iterator<Item = &Expr> {
-        let mut stack = vec![self];
+        // Most have no operands, and then this doesn't allocate.
+        let (mut first, mut stack) = (Some(self), Vec::new());
         std::iter::from_fn(move || {
-            let expr = stack.pop()?;
+            let expr = first.take().or_else(|| stack.pop())?;
             stack.extend(expr.operands().iter().rev());
             Some(expr)
         })

@@ -108,7 +108,8 @@ struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     fn run(module: &'a Module, id: TreeId, args: &'a [Arg], is_observed: bool) -> Expanded {
-        let tree = Expanded { nodes: Vec::new(), vars: module.vars.clone() };
+        let nodes = Vec::with_capacity(1 + module.trees[id].body.nodes.len());
+        let tree = Expanded { nodes, vars: module.vars.clone() };
         let (uses, slots, work, defers, kept, origins) = Default::default();
         let mut expander = Self { module, tree, uses, slots, work, defers, kept, origins };
         expander.add(NodeKind::Subtree(id), module.trees[id].span, None);

@@ -38,7 +38,7 @@ pub struct Call<'a> {
 pub struct ActionCall<'a> {
     pub call: Call<'a>,
     pub node: NodeId,
-    /// For each parameter, the variable that it writes.
+    /// For each parameter, the variable that it writes. It may be empty if none does.
     pub outs: &'a [Option<VarId>],
     pub starting: Mask,
     /// `None` for an update.

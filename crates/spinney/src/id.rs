@@ -117,7 +117,7 @@ impl AgentId {
     #[inline]
     pub(crate) fn fits(self, mark: u8) -> bool {
         let own = (self.place >> INDEX_BITS) as u8;
-        own == mark || own == 0 || mark == 0
+        own == mark || own.min(mark) == 0
     }
 
     #[inline]

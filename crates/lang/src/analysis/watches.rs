@@ -20,8 +20,8 @@ use crate::ir::{Abort, Arg, Expanded, NodeId};
 impl Expanded {
     /// The setting of an ordered composite, which is `none` for one that has no such parameter.
     pub fn abort(&self, node: NodeId) -> Option<Abort> {
-        (self.nature(node).retries == Retries::OnChange).then(|| match self.arg(node, "abort") {
-            Some(&Arg::Abort(abort)) => abort,
+        (self.nature(node).retries == Retries::OnChange).then(|| match self.nodes[node].args[..] {
+            [Arg::Abort(abort), ..] => abort,
             _ => Abort::None,
         })
     }

@@ -14,7 +14,9 @@ pub(super) type Pairing = Vec<Option<usize>>;
 
 /// Like `collect`, but goes on after a `None`, so that every error is reported.
 pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
-    items.collect::<Vec<_>>().into_iter().collect()
+    let (mut found, mut is_whole) = (Vec::with_capacity(items.size_hint().0), true);
+    items.for_each(|item| item.map_or_else(|| is_whole = false, |item| found.push(item)));
+    is_whole.then_some(found)
 }
 
 /// Finds the argument for each of the parameters with these names.
@@ -125,6 +127,14 @@ impl Checker<'_> {
         call: Call<'_>,
         event: Option<(EventId, bool)>,
     ) -> Result<Pairing, Pairing> {
+        if let Callee::Task(task) = call.callee
+            && call.args.len() == self.module.tasks[task].params.len()
+            && call.args.iter().all(|arg| arg.name.is_none())
+            && self.doubtful.is_empty()
+        {
+            // The usual call, which needs none of the lists below.
+            return Ok((0..call.args.len()).map(Some).collect());
+        }
         let mut places = self.places(call.callee, false);
         places
             .extend(event.iter().flat_map(|&(event, out)| self.places(Callee::Event(event), out)));

@@ -9,12 +9,6 @@ use crate::{Span, limits};
 pub(super) const RESERVED: [&str; 9] =
     ["if", "set", "reset", "disabled", "var", "out", "true", "false", "none"];
 
-/// Longer ones first, so that the first match is the right one.
-const SYMBOLS: [&str; 26] = [
-    "->", "<=", ">=", "==", "!=", "&&", "||", "{", "}", "(", ")", ",", ";", ":", "=", "[", "]",
-    ".", "<", ">", "!", "+", "-", "*", "/", "%",
-];
-
 /// Whether `text` can be the name of a definition.
 pub fn is_name(text: &str) -> bool {
     is_word(text) && !RESERVED.contains(&text)
@@ -117,7 +111,9 @@ pub(crate) fn lex(file: u32, text: &str, report: &mut Report) -> Lexed {
     while let Some(c) = lexer.rest().chars().next() {
         lexer.start = lexer.at;
         let rest = lexer.rest();
-        if lexer.report.is_full() {
+        if c == ' ' {
+            lexer.at += 1;
+        } else if lexer.report.is_full() {
             (lexer.at, lexer.truncated) = (text.len(), true);
         } else if c == '\n' {
             lexer.at += 1;
@@ -213,11 +209,15 @@ impl<'a> Lexer<'a> {
             self.string()
         } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
             self.number()
-        } else if let Some(symbol) = SYMBOLS.iter().find(|&symbol| rest.starts_with(symbol)) {
-            self.at += symbol.len();
-            TokenKind::Symbol
         } else {
-            self.stray(c)
+            self.at += match rest.as_bytes() {
+                [b'<' | b'>' | b'=' | b'!', b'=', ..] => 2,
+                [b'-', b'>', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => 2,
+                [b'{' | b'}' | b'(' | b')' | b'[' | b']' | b',' | b';' | b':' | b'.', ..] => 1,
+                [b'=' | b'<' | b'>' | b'!' | b'+' | b'-' | b'*' | b'/' | b'%', ..] => 1,
+                _ => return self.stray(c),
+            };
+            TokenKind::Symbol
         }
     }
 
@@ -240,7 +240,8 @@ impl<'a> Lexer<'a> {
         }
         let text = &self.text[self.start..self.at];
         let digits_around_point = text.split('.').all(|side| side.starts_with(char::is_numeric));
-        if digits_around_point && float(text).is_some() {
+        let is_whole = text.bytes().all(|byte| byte.is_ascii_digit());
+        if is_whole || digits_around_point && float(text).is_some() {
             return TokenKind::Number;
         }
         let help = "write `3`, `0.5` or `2e3`: digits on both sides of a point, and no suffix";

@@ -44,7 +44,7 @@ impl Parser<'_> {
             } else {
                 let Some(node) = self.statement(tree, stack.is_empty()) else { continue };
                 if self.peek() == "{" && stack.len() + 1 < limits::DEPTH {
-                    stack.push(Open { node, brace: self.token(), children: Vec::new() });
+                    stack.push(Open { node, brace: self.token(), children: Vec::with_capacity(2) });
                     self.bump();
                     continue;
                 }

@@ -32,10 +32,11 @@ impl<'a> Parser<'a> {
     pub fn new(file: u32, text: &'a str) -> Self {
         let mut report = Report::default();
         let lexed = lex(file, text, &mut report);
-        let count = |brace| lexed.tokens.iter().filter(|t| &text[t.span.range()] == brace).count();
+        let firsts = || lexed.tokens.iter().map(|it| text.as_bytes().get(it.span.start as usize));
+        let count = |brace| firsts().filter(|&first| first == Some(&brace)).count();
         Self {
             text,
-            lacks_brace: count("{") > count("}"),
+            lacks_brace: count(b'{') > count(b'}'),
             tokens: lexed.tokens,
             comments: lexed.comments,
             at: 0,
@@ -101,8 +102,9 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
-        self.continues() && self.peek() == text
+        self.text.as_bytes()[self.token().span.range()] == *text.as_bytes() && self.continues()
     }
 
     pub fn is_kind(&self, kind: TokenKind) -> bool {
@@ -248,7 +250,7 @@ impl<'a> Parser<'a> {
         }
         self.mark(Role::Attached);
         let open = self.open()?;
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(2);
         while !self.closes(")") {
             items.push(item(self)?);
             self.comma(open, ")")?;

@@ -186,7 +186,7 @@ impl Core {
         self.now += dt;
         self.oldest += dt;
         self.history.ticks = self.history.ticks.wrapping_add(1);
-        Step { number: self.history.ticks, dt }
+        Step { number: self.history.ticks, dt, seconds: crate::time::seconds(dt) }
     }
 
     #[cold]

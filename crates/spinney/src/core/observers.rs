@@ -112,7 +112,7 @@ impl Core {
 
     /// Tells its observers how an agent stands that was just spawned or loaded.
     pub fn introduce(&mut self, agent: AgentId) {
-        if self.mark_observed(agent) {
+        if !self.observers.is_empty() && self.mark_observed(agent) {
             self.report_state(agent, Happening::Joined);
         }
     }

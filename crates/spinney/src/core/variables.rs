@@ -6,7 +6,7 @@ use spinney_lang::ir::VarId;
 use spinney_lang::limits::AGENT_BYTES;
 
 use super::Core;
-use crate::mask::{Mask, bit, each, has};
+use crate::mask::{Mask, bit, each};
 use crate::observe::{Happening, Observation, Writer};
 use crate::state::block::Block;
 use crate::state::columns::Columns;
@@ -36,21 +36,14 @@ impl Core {
         }
     }
 
-    /// Where to store an agent's own variable, if no more than that is needed. Marks it as written.
+    /// Where to store an agent's variable, if no more than that is needed. Marks it as written.
     #[inline(always)]
-    pub fn open_for_writing(
-        &mut self,
-        agent: AgentId,
-        var: VarId,
-    ) -> Option<(&mut Columns, ValueSlot)> {
-        let (variable, lane) = (&self.plan.vars[var], agent.lane());
-        let Place::Column(slot) = variable.place else { return None };
+    pub fn open_for_writing(&mut self, agent: AgentId, stirs: Mask) -> Option<&mut Columns> {
         let lanes = &mut self.blocks.get_mut(agent.block())?.lanes;
-        if !lanes.holds(agent) || has(lanes.observed, lane) || variable.overridden.is_some() {
-            return None;
-        }
-        lanes.stirred |= variable.stirs & bit(lane);
-        Some((&mut lanes.columns, slot))
+        lanes.holds_unobserved(agent).then(|| {
+            lanes.stirred |= stirs & bit(agent.lane());
+            &mut lanes.columns
+        })
     }
 
     pub fn set(&mut self, agent: AgentId, var: VarId, value: Value) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! What a game tells its agents between ticks: variables and events.
 
 use super::Crowd;
+use crate::state::schema::DirectWrite;
 use crate::task::key::sealed::Names;
 use crate::{AgentId, Error, Game, Value, VarKey};
 
@@ -16,18 +17,24 @@ impl<G: Game> Crowd<G> {
     /// variable changes for all, at once.
     #[inline]
     pub fn set<K: VarKey>(&mut self, id: AgentId, key: K, value: K::Value) -> Result<(), Error> {
-        let var = key.find(Names(&self.core.plan))?;
         // Games write many values each frame. With a typed key to plain data, only the store is left
         // of this once it is compiled.
-        if let Some((columns, slot)) = self.core.open_for_writing(id, var) {
+        if let Some(DirectWrite { slot, stirs }) = key.direct(Names(&self.core.plan))
+            && let Some(columns) = self.core.open_for_writing(id, stirs)
+        {
             let value = K::pack(value);
             if !K::TYPE.unwrap_or(slot.ty).fits_as_is(&value) {
-                return self.core.set(id, var, value);
+                return self.set_checked(id, key, value);
             }
             columns.store(slot, id.lane(), value);
             return Ok(());
         }
-        self.core.set(id, var, K::pack(value))
+        self.set_checked(id, key, K::pack(value))
+    }
+
+    #[cold]
+    fn set_checked(&mut self, id: AgentId, key: impl VarKey, value: Value) -> Result<(), Error> {
+        self.core.set(id, key.find(Names(&self.core.plan))?, value)
     }
 
     /// Each file-level variable as an agent sees it; none if it is gone.

@@ -13,6 +13,7 @@ use crate::{Type, Value};
 /// Gives those of the lanes where a column's word compares so with a constant's.
 type Test = fn(&[u32], Mask, u32) -> Mask;
 
+#[derive(Clone, Copy)]
 pub struct Comparison {
     slot: ValueSlot,
     constant: u32,

@@ -6,6 +6,8 @@ mod kernel;
 mod offline;
 mod ops;
 
+use std::sync::Arc;
+
 use spinney_lang::ir::{self, ExprKind, NodeId, Op, PoolId, Scalar, TaskId, TimerId, VarId};
 
 pub use self::comparison::Comparison;
@@ -37,7 +39,7 @@ pub enum Expr {
 pub struct Arguments {
     pub exprs: Box<[Expr]>,
     /// Their values, if all are constant. Most are, and then nothing is evaluated.
-    pub constants: Option<Box<[Value]>>,
+    pub constants: Option<Arc<[Value]>>,
 }
 
 impl Expr {
@@ -74,7 +76,7 @@ impl Expr {
                 return Self::Call(*task, Arguments::of(args, item, None));
             }
             ExprKind::List(items) => match Arguments::of(items, item, None) {
-                Arguments { constants: Some(items), .. } => Value::List(items.into_vec().into()),
+                Arguments { constants: Some(items), .. } => Value::List(items.to_vec().into()),
                 Arguments { exprs, .. } => return Self::List(exprs),
             },
             ExprKind::Op(op, operands) => {
@@ -149,7 +151,9 @@ fn side_by_side(exprs: &[Expr]) -> usize {
 
 impl Arguments {
     pub fn new(exprs: Box<[Expr]>) -> Self {
-        Self { constants: exprs.iter().map(|expr| expr.constant().cloned()).collect(), exprs }
+        let value = |expr: &Expr| expr.constant().expect("all are constant").clone();
+        let are_constant = exprs.iter().all(|expr| expr.constant().is_some());
+        Self { constants: are_constant.then(|| exprs.iter().map(value).collect()), exprs }
     }
 
     /// The default of `fallback` comes last, which is what an index gives where there is no item.

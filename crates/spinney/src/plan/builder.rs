@@ -62,7 +62,7 @@ impl<B: Hints> PlanOf<B> {
     pub fn build(
         tree: &Tree,
         kinds: &[Option<Arc<dyn ActionKind>>],
-        keys: Vec<LinkedKey>,
+        mut keys: Vec<LinkedKey>,
         build: fn(&mut Builder) -> B,
     ) -> Self {
         let (module, expanded) = (tree.module(), tree.expanded());
@@ -121,8 +121,13 @@ impl<B: Hints> PlanOf<B> {
             node.has_commit = !among(&roles.commits, node.branch()).is_empty();
             node.has_took = is_timed && !among(&roles.receivers, node.branch()).is_empty();
         }
+        keys.iter_mut().for_each(|key| key.direct = key.var.and_then(|var| vars[var].direct()));
         actions.sort_by_key(|action| action.node);
-        layout.fields.sort_by_key(|field| (field.node, field.name));
+        // Fields are large and names are slow to compare, so these are two steps.
+        layout.fields.sort_by_cached_key(|field| field.node as u32);
+        for fields in layout.fields.chunk_by_mut(|a, b| a.node == b.node) {
+            fields.sort_by_key(|field| field.name);
+        }
         layout.fields.shrink_to_fit();
         let guards_itself = |node: &NodeOf<B>| watches.guards_itself(expanded, node.id);
         let watches = (0..).zip(&watches.nodes).map(|(watch, &id)| Watch {
@@ -256,8 +261,10 @@ impl<'a> Builder<'a> {
 
     /// All the arguments from `first` on that are values.
     pub fn values_from(&mut self, first: usize) -> Arguments {
-        let exprs = (first..self.node().args.len()).filter_map(|index| self.optional(index));
-        self.arguments(exprs.collect::<Vec<_>>())
+        let places = first..self.node().args.len();
+        let mut exprs = Vec::with_capacity(places.len());
+        exprs.extend(places.filter_map(|index| self.optional(index)));
+        self.arguments(exprs)
     }
 
     /// A `bool` argument that is required, or has a default.

@@ -6,11 +6,13 @@ pub mod shortcut;
 pub mod watches;
 
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use spinney_lang::ir::{NodeId, TaskId};
 
 use self::shortcut::Shortcut;
 use crate::Value;
+use crate::expr::Comparison;
 use crate::mask::Mask;
 use crate::state::layout::MaskSlot;
 use crate::state::schema::Schema;
@@ -92,18 +94,31 @@ pub struct Watch {
     pub probe: Option<Probe>,
 }
 
-/// The call that is all there is to a look at most of the game's conditions. Looks outnumber
-/// everything else in a tick, so these are made without going through their nodes.
+/// All there is to most looks, and to most ticks of a running action. They outnumber everything else in a
+/// tick, so these are made without going through their nodes.
 #[derive(Clone)]
-pub struct Probe {
-    pub task: TaskId,
-    pub args: Box<[Value]>,
+pub enum Probe {
+    Call(PlainCall),
+    Compare(Comparison),
 }
 
 impl Probe {
+    pub fn call(&self) -> Option<&PlainCall> {
+        if let Self::Call(call) = self { Some(call) } else { None }
+    }
+}
+
+/// A call of one of the game's tasks, with constant arguments.
+#[derive(Clone)]
+pub struct PlainCall {
+    pub task: TaskId,
+    pub args: Arc<[Value]>,
+}
+
+impl PlainCall {
     /// Whether the game can't tell the two calls apart.
     pub fn same(&self, other: &Self) -> bool {
-        self.task == other.task && self.args.iter().zip(&other.args).all(|(a, b)| a.identical(b))
+        self.task == other.task && self.args.iter().zip(&*other.args).all(|(a, b)| a.identical(b))
     }
 }
 

@@ -28,7 +28,7 @@ pub fn assign<B>(plan: &PlanOf<B>, forks: &mut [Fork]) -> Box<[Question]> {
             places.map(|(place, look)| ((fork.depth, place, fork.is_in_turn), fork.running, look)),
         );
     }
-    let probe = |watch| plan.watch(watch).probe.as_ref();
+    let probe = |watch| plan.watch(watch).probe.as_ref()?.call();
     looks.sort_by_key(|(turn, _, look)| (*turn, probe(look.watch).map(|probe| probe.task)));
     let shares = looks.chunk_by_mut(|(turn, _, look), (next_turn, _, next)| {
         turn == next_turn

@@ -6,8 +6,10 @@
 
 use std::ops::Range;
 
+use spinney_lang::ir::NodeId;
+
 use super::questions::{self, Question};
-use super::{Hints, NodeOf, PlanOf};
+use super::{Hints, NodeOf, PlainCall, PlanOf, Probe};
 use crate::mask::{LANES, bit};
 use crate::state::layout::MaskSlot;
 
@@ -17,17 +19,24 @@ pub struct Shortcut {
     pub forks: Box<[Fork]>,
     /// In an order that suits every lane.
     pub questions: Box<[Question]>,
-    /// Where each is among the plan's nodes, and so among a block's masks.
-    pub leaves: Box<[u32]>,
+    pub leaves: Box<[Leaf]>,
     /// Among a block's masks, the first of two for each question: the lanes that are asked it and whose
     /// watch holds success, then failure.
     pub held: usize,
-    /// Among a block's notes, a bit for each question that has lanes,
+    /// Among a block's notes, a bit for each question that has lanes, or had until it was last asked,
     pub asked: Range<usize>,
     /// one for each leaf that has,
     pub busy: Range<usize>,
     /// and, during a tick, one for each node whose ending its parent has yet to take.
     pub ended: Range<usize>,
+}
+
+pub struct Leaf {
+    /// Where it is among the plan's nodes, and so among a block's masks.
+    pub position: u32,
+    pub node: NodeId,
+    /// If that is all there is to a tick of it.
+    pub call: Option<PlainCall>,
 }
 
 /// A node on the way, with the looks that it makes for the lanes where it is running.
@@ -71,7 +80,7 @@ pub fn lay_out<B: Hints>(plan: &mut PlanOf<B>, guards_itself: &dyn Fn(&NodeOf<B>
         questions,
         leaves: leaves.into(),
     };
-    for (leaf, &position) in plan.shortcut.leaves.iter().enumerate() {
+    for (leaf, &Leaf { position, .. }) in plan.shortcut.leaves.iter().enumerate() {
         let word = MaskSlot((plan.shortcut.busy.start + leaf / LANES) as u32);
         plan.nodes[position as usize].leaf = Some((word, bit(leaf)));
     }
@@ -81,14 +90,19 @@ struct Layer<'a, B> {
     plan: &'a PlanOf<B>,
     guards_itself: &'a dyn Fn(&NodeOf<B>) -> bool,
     forks: Vec<Fork>,
-    leaves: Vec<u32>,
+    leaves: Vec<Leaf>,
 }
 
 impl<B: Hints> Layer<'_, B> {
     /// `is_guarded` says that the parent sees to the watch of the first child.
     fn add(&mut self, node: &NodeOf<B>, depth: u32, is_guarded: bool) {
         if !node.is_passive {
-            return self.leaves.extend(can_run(node).then_some(node.running.0));
+            let leaf = || Leaf {
+                position: node.running.0,
+                node: node.id,
+                call: node.behavior.probe().as_ref().and_then(Probe::call).cloned(),
+            };
+            return self.leaves.extend(can_run(node).then(leaf));
         }
         let (children, passed) = (self.plan.children(node), node.behavior.passed());
         let looks = match passed {

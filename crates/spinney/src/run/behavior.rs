@@ -62,7 +62,7 @@ pub trait Behavior: Send + Sync {
         Changes::default()
     }
 
-    /// The call that a look comes to, if there is no more to it.
+    /// What a look at its watch or an action's tick comes to, if there is no more to it.
     fn probe(&self) -> Option<Probe> {
         None
     }

@@ -9,7 +9,7 @@ use crate::host::Host;
 use crate::mask::{Mask, Outcome};
 use crate::observe::{Cause, Happening};
 use crate::state::block::Block;
-use crate::time::{Nanos, seconds};
+use crate::time::Nanos;
 
 /// A tick of a crowd.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct Step {
     /// From 1.
     pub number: u64,
     pub dt: Nanos,
+    /// The same, as tasks are given it.
+    pub seconds: f32,
 }
 
 impl Worker {
@@ -72,7 +74,7 @@ impl Worker {
         [turn, due]: [Mask; 2],
     ) {
         let mut run = Run::new(*around, block, self, host);
-        (run.frame.dt, run.frame.step) = (Some(seconds(step.dt)), step.dt);
+        (run.frame.dt, run.frame.step) = (Some(step.seconds), step.dt);
         run.frame.lanes.wary = run.frame.lanes.observed | run.afresh.lanes;
         run.frame.report(turn, |frame, lane| Happening::Tick {
             number: step.number,

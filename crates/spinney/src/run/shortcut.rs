@@ -28,9 +28,13 @@
 //! ending, which is how the climb knows whose ending it is. And the walk takes every change that the
 //! shortcut found, so `looked` is empty when the tick is over.
 
+use spinney_lang::ir::NodeId;
+
 use super::watch::Held;
 use super::{Changes, Node, Run};
+use crate::host::{ActionCall, Args, Call};
 use crate::mask::{LANES, Mask, Outcome, bit, each, filter, is_dense};
+use crate::plan::PlainCall;
 use crate::plan::questions::Question;
 use crate::plan::shortcut::ForkLook;
 
@@ -71,12 +75,10 @@ impl<'a> Run<'a> {
         let (masks, rest) = self.masks.split_at_mut(shortcut.held);
         let (held, notes) = rest.split_at_mut(2 * shortcut.questions.len());
         let (held, asked) = (held.as_chunks_mut::<2>().0, &mut notes[..shortcut.asked.len()]);
-        for (word, asked) in asked.iter_mut().enumerate() {
-            *asked = filter(*asked, |index| {
-                let [success, failure] = &mut held[word * LANES + index];
-                (*success, *failure) = (*success & !lanes, *failure & !lanes);
-                *success | *failure != 0
-            });
+        for (word, &asked) in asked.iter().enumerate() {
+            for index in each(asked) {
+                held[word * LANES + index].iter_mut().for_each(|held| *held &= !lanes);
+            }
         }
         let (watches, mut next) = (plan.watch_masks(masks), 0);
         while let Some(fork) = shortcut.forks.get(next) {
@@ -98,14 +100,18 @@ impl<'a> Run<'a> {
     }
 
     /// Gives the lanes where no watch has changed. The others are asked nothing more.
-    #[inline(never)]
+    #[inline(always)]
     fn ask_questions(&mut self, mut calm: Mask) -> Mask {
         let shortcut = &self.plan.shortcut;
         for (word, asked) in shortcut.asked.clone().enumerate() {
             for index in each(self.masks[asked]).map(|index| word * LANES + index) {
-                let question = &shortcut.questions[index];
-                let held = shortcut.held + 2 * index;
+                let (question, held) = (&shortcut.questions[index], shortcut.held + 2 * index);
                 let held = Held { failure: self.masks[held + 1], success: self.masks[held] };
+                if (held.success | held.failure) & calm == 0 {
+                    let is_unused = held.success | held.failure == 0;
+                    self.masks[asked] &= !(Mask::from(is_unused) * bit(index));
+                    continue;
+                }
                 let changes = self.look_at(&question.watch, held, calm);
                 if changes.any() != 0 {
                     calm &= !changes.any();
@@ -117,7 +123,7 @@ impl<'a> Run<'a> {
     }
 
     /// Leaves what a question found for the walk.
-    #[inline(never)]
+    #[inline(always)]
     fn hand_over(&mut self, question: &Question, changes: Changes) {
         if question.is_in_turn {
             self.looked |= changes.any();
@@ -131,10 +137,12 @@ impl<'a> Run<'a> {
                 self.scratch.changes[watch as usize] |= changes;
             }
             let forks = &mut self.scratch.groups;
-            forks.reserve_exact(self.width - forks.len());
             match forks.iter_mut().find(|fork| fork.0 == running.index()) {
                 Some(fork) => fork.1 |= changes.any(),
-                None => forks.push((running.index(), changes.any())),
+                None => {
+                    forks.reserve_exact(self.width - forks.len());
+                    forks.push((running.index(), changes.any()));
+                }
             }
         }
     }
@@ -159,34 +167,49 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn tick_leaves(&mut self, lanes: Mask) -> (Mask, Outcome) {
         let (shortcut, mut ticked, mut ended) = (&self.plan.shortcut, 0, Outcome::RUNNING);
+        let all_go_on = lanes & self.afresh.lanes == 0;
         let many_sleep = is_dense(self.frame.lanes.live & !lanes);
         for (word, slot) in shortcut.busy.clone().enumerate() {
-            let position = |leaf: usize| shortcut.leaves[word * LANES + leaf] as usize;
+            let position = |leaf: usize| shortcut.leaves[word * LANES + leaf].position as usize;
             let mut busy = self.masks[slot];
             // Which leaves have a lane that is awake can't be predicted, so this takes no branch on it.
             if many_sleep {
                 busy = filter(busy, |leaf| lanes & self.masks[position(leaf)] != 0);
             }
-            for leaf in each(busy) {
-                let (node, running) =
-                    (&self.plan.nodes()[position(leaf)], self.masks[position(leaf)]);
-                let here = lanes & running;
+            for leaf in each(busy).map(|leaf| &shortcut.leaves[word * LANES + leaf]) {
+                let here = lanes & self.masks[leaf.position as usize];
                 debug_assert_eq!(here & ticked, 0, "a lane runs one leaf of the shortcut");
                 ticked |= here;
-                let outcome = match here {
-                    0 => Outcome::RUNNING,
+                let outcome = match &leaf.call {
+                    _ if here == 0 => Outcome::RUNNING,
+                    Some(call) if all_go_on => self.update_action(leaf.node, call, here),
                     _ => {
+                        let node = &self.plan.nodes()[leaf.position as usize];
                         let beginning = self.begin_afresh(node, here);
                         node.behavior.tick(self, node, here, beginning)
                     }
                 };
                 if outcome.ended() != 0 || here == 0 {
-                    self.leave_leaf(node, outcome);
+                    self.leave_leaf(&self.plan.nodes()[leaf.position as usize], outcome);
                     ended |= outcome;
                 }
             }
         }
         (ticked, ended)
+    }
+
+    #[inline(always)]
+    fn update_action(
+        &mut self,
+        node: NodeId,
+        PlainCall { task, args }: &PlainCall,
+        lanes: Mask,
+    ) -> Outcome {
+        let call = Call { task: *task, lanes, args: Args::constant(args) };
+        let call = ActionCall { call, node, outs: &[], starting: 0, ending: None };
+        let outcome = self.host.act(&mut self.frame, &call, None);
+        self.stay_awake(lanes & !outcome.ended());
+        outcome
     }
 
     #[inline(always)]

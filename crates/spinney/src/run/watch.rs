@@ -5,7 +5,7 @@ use crate::observe::{Change, Happening};
 
 use crate::host::{Args, Call};
 use crate::mask::{Mask, has};
-use crate::plan::{Probe, Watch, WatchSlots};
+use crate::plan::{PlainCall, Probe, Watch, WatchSlots};
 
 /// The lanes where a watch holds each result.
 #[derive(Clone, Copy, Default)]
@@ -122,9 +122,15 @@ impl Run<'_> {
         let lanes = lanes & (success | failure);
         let found = match &watch.probe {
             _ if lanes == 0 => return Changes::default(),
-            Some(probe) => {
+            Some(Probe::Call(call)) => {
                 self.stay_awake(lanes);
-                Changes::flipped(self.probe(probe, lanes) ^ success)
+                Changes::flipped(self.call_game(call, lanes) ^ success)
+            }
+            Some(Probe::Compare(comparison)) => {
+                let lanes = self.stirred(lanes);
+                Changes::flipped(
+                    comparison.test(&self.frame.lanes.columns, lanes) ^ success & lanes,
+                )
             }
             None => self.plan().watcher(watch).behavior.look(self, lanes, success),
         };
@@ -133,7 +139,7 @@ impl Run<'_> {
 
     /// The lanes where the game's condition holds.
     #[inline(always)]
-    pub fn probe(&mut self, Probe { task, args }: &Probe, lanes: Mask) -> Mask {
+    pub fn call_game(&mut self, PlainCall { task, args }: &PlainCall, lanes: Mask) -> Mask {
         let call = Call { task: *task, lanes, args: Args::constant(args) };
         self.host.look(&self.frame, &call, &mut self.scratch.answers)
     }

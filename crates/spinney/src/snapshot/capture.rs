@@ -66,6 +66,8 @@ struct Capture<'a> {
     packer: Packer,
     field_names: Vec<String>,
     agents: AgentRecords,
+    /// The most fields that an agent of the latest block had, as the next are likely to be alike.
+    usual_fields: usize,
 }
 
 /// The images of some lanes of one block.
@@ -83,7 +85,7 @@ impl Images {
 impl<'a> Capture<'a> {
     fn of(core: &'a Core, is_of_crowd: bool) -> Self {
         let (packer, field_names, agents) = Default::default();
-        Self { core, is_of_crowd, packer, field_names, agents }
+        Self { core, is_of_crowd, packer, field_names, agents, usual_fields: 0 }
     }
 
     fn finish(self, crowd: Option<CrowdImage>) -> Snapshot {
@@ -99,6 +101,7 @@ impl<'a> Capture<'a> {
         self.events(block, &mut images);
         self.actions(block, &mut images)?;
         images.agents.iter().for_each(|agent| self.agents.push(agent));
+        self.usual_fields = images.agents.iter().map(|it| it.fields.len()).max().unwrap_or(0);
         Ok(())
     }
 
@@ -126,7 +129,7 @@ impl<'a> Capture<'a> {
             interval,
             owed,
             vars: vars.collect(),
-            fields: Vec::new(),
+            fields: Vec::with_capacity(self.usual_fields),
             events: Vec::new(),
             actions: Vec::new(),
             extras: extras::of_agent(self.core, lanes, lane, self.is_of_crowd, &mut self.packer),

@@ -113,7 +113,11 @@ impl Lanes {
         self.set_pace(lane, 1, 0);
         self.unsettled &= !bit(lane);
         self.set_identity(lane, Identity::default());
-        self.take_aside(lane);
+        if let Some(Aside { due, shadows, stakes }) = self.existing_aside(lane) {
+            due.clear();
+            shadows.clear();
+            stakes.clear();
+        }
     }
 
     #[inline]
@@ -138,8 +142,21 @@ impl Lanes {
         &mut asides[lane]
     }
 
+    fn existing_aside(&mut self, lane: usize) -> Option<&mut Aside> {
+        self.sparse.as_mut()?.asides.get_mut(lane)
+    }
+
+    /// For a block that is given up, as what is left has no room.
     pub fn take_aside(&mut self, lane: usize) -> Option<Aside> {
-        self.sparse.as_mut()?.asides.get_mut(lane).map(std::mem::take)
+        self.existing_aside(lane).map(|aside| std::mem::replace(aside, Aside::NONE))
+    }
+
+    /// Whether it holds the agent, and nothing observes that.
+    #[inline]
+    pub fn holds_unobserved(&self, agent: AgentId) -> bool {
+        has(self.occupied & !self.observed, agent.lane())
+            && self.serials.get(agent.lane()) == Some(&agent.serial)
+            && agent.fits(self.mark)
     }
 
     /// Has these lanes ticked, and all their watches looked at, at their next turn.

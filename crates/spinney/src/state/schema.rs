@@ -106,6 +106,15 @@ pub struct LinkedKey {
     pub name: Arc<str>,
     /// `None` if this tree lacks the variable.
     pub var: Option<VarId>,
+    /// That of its variable, once the plan is built.
+    pub direct: Option<DirectWrite>,
+}
+
+/// How to write a variable that is an agent's own, and no setting.
+#[derive(Clone, Copy)]
+pub struct DirectWrite {
+    pub slot: ValueSlot,
+    pub stirs: Mask,
 }
 
 pub struct Variable {
@@ -118,6 +127,14 @@ pub struct Variable {
     pub overridden: Option<ValueSlot>,
     /// The nodes that read or write it, in written order.
     pub named_by: Vec<NodeId>,
+}
+
+impl Variable {
+    #[inline]
+    pub fn direct(&self) -> Option<DirectWrite> {
+        let Place::Column(slot) = self.place else { return None };
+        self.overridden.is_none().then_some(DirectWrite { slot, stirs: self.stirs })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -261,7 +261,7 @@ impl<'a, 'w, G: Game> ActBatch<'a, 'w, G> {
             }
             None => Err(Error::NoSuchOut { task: declared.name.clone(), index }),
         };
-        match admitted.map(|value| (self.call.outs[index], value)) {
+        match admitted.map(|value| (self.call.outs.get(index).copied().flatten(), value)) {
             Ok((Some(var), value)) => {
                 self.frame.write(var, member.0, value, Writer::Node(self.call.node))
             }

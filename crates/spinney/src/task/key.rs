@@ -3,8 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::state::schema::LinkedKey;
-use crate::state::schema::Schema;
+use crate::state::schema::{DirectWrite, LinkedKey, Schema};
 use crate::{Error, FromValue, Type, Value};
 
 /// A typed key to a file-level variable, from [`Tasks::var`](crate::Tasks::var). It works with
@@ -70,6 +69,11 @@ pub(crate) mod sealed {
         /// The variable's type, if linking has checked it.
         const TYPE: Option<crate::Type>;
         fn find(&self, names: Names<'_>) -> Result<usize, crate::Error>;
+
+        fn direct(&self, names: Names<'_>) -> Option<super::DirectWrite> {
+            let schema = names.0;
+            schema.vars[self.find(names).ok()?].direct()
+        }
     }
 }
 
@@ -78,6 +82,11 @@ impl<T: FromValue> sealed::Key for Var<T> {
     #[inline]
     fn find(&self, names: sealed::Names<'_>) -> Result<usize, Error> {
         self.key.find(names)
+    }
+
+    #[inline]
+    fn direct(&self, names: sealed::Names<'_>) -> Option<DirectWrite> {
+        self.key.direct(names)
     }
 }
 
@@ -90,6 +99,11 @@ impl sealed::Key for UntypedVar {
             Some(key) if key.stamp == self.stamp => names.0.tree.find_var(&key.name),
             _ => Err(Error::ForeignKey),
         }
+    }
+
+    #[inline]
+    fn direct(&self, names: sealed::Names<'_>) -> Option<DirectWrite> {
+        names.0.keys.get(self.index as usize).filter(|key| key.stamp == self.stamp)?.direct
     }
 }
 

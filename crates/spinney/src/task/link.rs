@@ -39,14 +39,14 @@ impl<G: Game> Tasks<G> {
 
     /// Links in spite of errors, which is how an older tree from a snapshot gets to clean up.
     pub(crate) fn link_what_fits(&self, tree: &Tree) -> (Program<G>, Vec<Diagnostic>) {
-        let mut errors = Vec::new();
-        let bound = tree.module().tasks.iter().zip(used_tasks(tree)).map(|(task, is_used)| {
-            self.bind(task).map_err(|error| errors.extend(is_used.then_some(error))).ok()
+        let (mut errors, is_used) = (Vec::new(), std::cell::LazyCell::new(|| used_tasks(tree)));
+        let bound = tree.module().tasks.iter().enumerate().map(|(id, task)| {
+            self.bind(task).map_err(|error| errors.extend(is_used[id].then_some(error))).ok()
         });
         let bound: Vec<_> = bound.collect();
         let keys = self.keys.iter().map(|key| {
             let var = find_key(tree, key).map_err(|error| errors.push(error)).unwrap_or(None);
-            LinkedKey { stamp: key.stamp, name: key.name.clone(), var }
+            LinkedKey { stamp: key.stamp, name: key.name.clone(), var, direct: None }
         });
         let keys = keys.collect();
         let kinds = bound.iter().map(|task| match task {

@@ -51,6 +51,10 @@ fn an_action_reads_and_writes_its_out_argument_on_every_call() {
     let mut scene = Scene::with(&tasks, "action count(out n: int); var n = 5; tree t { count(n) }");
     assert_eq!(scene.tick(2), "6 true, 7 false");
     assert_eq!(scene.get("n"), "7");
+
+    // One that is left out is written to nowhere.
+    let mut scene = Scene::with(&tasks, "action count(out n: int); tree t { count }");
+    assert_eq!(scene.tick(2), "1 true, 1 false");
 }
 
 #[test]

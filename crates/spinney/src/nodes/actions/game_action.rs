@@ -7,6 +7,7 @@ use crate::host::{ActionCall, Args, Call};
 use crate::mask::{Mask, Outcome};
 use crate::observe::Cause;
 use crate::plan::builder::Builder;
+use crate::plan::{PlainCall, Probe};
 use crate::run::{Behavior, Node, Run};
 use crate::{Ending, Type};
 
@@ -120,6 +121,12 @@ impl Behavior for GameAction {
             return self.end_with(run, node, outcome);
         }
         outcome
+    }
+
+    fn probe(&self) -> Option<Probe> {
+        let args = self.arguments.constants.clone()?;
+        let is_plain = !self.is_told_its_end && self.outs.iter().all(Option::is_none);
+        is_plain.then_some(Probe::Call(PlainCall { task: self.task, args }))
     }
 
     fn abort(&self, run: &mut Run, node: &Node, lanes: Mask, _: Cause) {

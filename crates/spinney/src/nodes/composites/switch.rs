@@ -1,5 +1,7 @@
 //! `switch`: runs the first child that matches a value.
 
+use std::sync::Arc;
+
 use crate::Value;
 use crate::expr::Arguments;
 use crate::mask::{LANES, Mask, Outcome, each, filter};
@@ -10,7 +12,7 @@ use crate::run::{Behavior, Node, Run};
 struct Switch {
     value: Arguments,
     /// The values of each child. `otherwise` has none, and matches any.
-    cases: Box<[Box<[Value]>]>,
+    cases: Box<[Arc<[Value]>]>,
     /// Whether it has `abort: self`.
     follows: bool,
     is_volatile: bool,

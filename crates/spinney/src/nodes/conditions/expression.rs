@@ -2,8 +2,8 @@
 
 use crate::expr::{Comparison, Expr};
 use crate::mask::{Mask, Outcome};
-use crate::plan::WatchSlots;
 use crate::plan::builder::Builder;
+use crate::plan::{Probe, WatchSlots};
 use crate::run::{Behavior, Changes, Node, Run};
 
 struct If {
@@ -39,6 +39,10 @@ impl Behavior for If {
         let holds = self.test(run, lanes);
         run.leave_watch(self.watch, lanes, holds);
         Outcome::decided(lanes, holds)
+    }
+
+    fn probe(&self) -> Option<Probe> {
+        self.comparison.map(Probe::Compare)
     }
 
     fn look(&self, run: &mut Run, mut lanes: Mask, succeeded: Mask) -> Changes {

@@ -6,7 +6,7 @@ use crate::Type;
 use crate::expr::Arguments;
 use crate::mask::{Mask, Outcome, each, filter};
 use crate::plan::builder::{Builder, Life};
-use crate::plan::{Probe, WatchSlots};
+use crate::plan::{PlainCall, Probe, WatchSlots};
 use crate::run::{Behavior, Changes, Node, Run};
 use crate::state::layout::{MaskSlot, ValueSlot};
 
@@ -20,7 +20,7 @@ struct GameCondition {
 
 /// One with constant arguments and no `out`, which most are.
 struct PlainCondition {
-    probe: Probe,
+    call: PlainCall,
     watch: Option<WatchSlots>,
 }
 
@@ -46,7 +46,7 @@ pub fn build(b: &mut Builder, task: TaskId) -> Box<dyn Behavior> {
         });
     let outs: Box<[_]> = outs.collect();
     if let Some(args) = inputs.constants.clone().filter(|_| outs.is_empty()) {
-        return Box::new(PlainCondition { probe: Probe { task, args }, watch });
+        return Box::new(PlainCondition { call: PlainCall { task, args }, watch });
     }
     let put_back = watch.filter(|_| !outs.is_empty()).map(|_| b.mask("put_back", Life::Lasting));
     Box::new(GameCondition { task, inputs, outs, watch, put_back })
@@ -90,13 +90,13 @@ impl OutArgument {
 impl Behavior for PlainCondition {
     #[inline(always)]
     fn tick(&self, run: &mut Run, _: &Node, lanes: Mask, _: Mask) -> Outcome {
-        let holds = run.probe(&self.probe, lanes);
+        let holds = run.call_game(&self.call, lanes);
         run.leave_watch(self.watch, lanes, holds);
         Outcome::decided(lanes, holds)
     }
 
     fn probe(&self) -> Option<Probe> {
-        Some(self.probe.clone())
+        Some(Probe::Call(self.call.clone()))
     }
 }
 
@@ -116,7 +116,10 @@ impl Behavior for GameCondition {
 
     fn probe(&self) -> Option<Probe> {
         let args = self.inputs.constants.clone()?;
-        self.outs.iter().all(|out| out.watched.is_none()).then_some(Probe { task: self.task, args })
+        self.outs
+            .iter()
+            .all(|out| out.watched.is_none())
+            .then_some(Probe::Call(PlainCall { task: self.task, args }))
     }
 
     fn look(&self, run: &mut Run, lanes: Mask, succeeded: Mask) -> Changes {
