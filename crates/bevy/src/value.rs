@@ -6,13 +6,10 @@ use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
-use spinney::internal::{AnyType, AnyValue};
 use spinney::{EnumType, Type, Value, Variant};
 use spinney_hosting::HostGame;
 
 use crate::Error;
-use crate::task::loading::EntityRemap;
 use crate::task::stage::Ecs;
 
 /// A Rust type that stands for one type of the tree language. A game may implement it for its own.
@@ -203,79 +200,9 @@ pub(crate) fn checked<T: FromValue>(name: &str, value: Value) -> Result<T, Error
 }
 
 pub(crate) fn has_type(value: &Value, ty: Type) -> bool {
-    let value = AnyValue::from(value);
-    match AnyType::from(ty) {
-        AnyType::Bool => matches!(value, AnyValue::Bool(_)),
-        AnyType::Int => matches!(value, AnyValue::Int(_)),
-        AnyType::Float => matches!(value, AnyValue::Float(_)),
-        AnyType::String => matches!(value, AnyValue::String(_)),
-        AnyType::Vec2 => matches!(value, AnyValue::Vec2(_)),
-        AnyType::Vec3 => matches!(value, AnyValue::Vec3(_)),
-        AnyType::Entity => matches!(value, AnyValue::Entity(_)),
-        AnyType::Enum(ty) => matches!(value, AnyValue::Enum(it) if it.within(ty).is_some()),
-        AnyType::List(ty) => {
-            matches!(value, AnyValue::List(items) if items.iter().all(|item| has_type(item, ty)))
-        }
-    }
-}
-
-/// A value in a save. It is not recursive, so that no file can overflow the stack. A released variant
-/// never changes, here or in [`SavedItem`].
-#[derive(Serialize, Deserialize)]
-pub(crate) enum SavedValue {
-    One(SavedItem),
-    List(Vec<SavedItem>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) enum SavedItem {
-    Bool(bool),
-    Int(i32),
-    Float(f32),
-    String(String),
-    Vec2([f32; 2]),
-    Vec3([f32; 3]),
-    Entity(Option<u64>),
-    /// The names of the enum and of the value.
-    Enum(String, String),
-}
-
-impl SavedValue {
-    pub fn of(value: &Value) -> Result<Self, &'static str> {
-        let item = |value: &Value| {
-            Ok(match value.into() {
-                AnyValue::Bool(flag) => SavedItem::Bool(flag),
-                AnyValue::Int(integer) => SavedItem::Int(integer),
-                AnyValue::Float(number) => SavedItem::Float(number),
-                AnyValue::String(text) => SavedItem::String(text.to_string()),
-                AnyValue::Vec2(vector) => SavedItem::Vec2(vector),
-                AnyValue::Vec3(vector) => SavedItem::Vec3(vector),
-                AnyValue::Entity(entity) => SavedItem::Entity(entity.map(|entity| entity.0)),
-                AnyValue::Enum(it) => SavedItem::Enum(it.ty().name().into(), it.name().into()),
-                AnyValue::List(_) => return Err("a list can't hold a list"),
-            })
-        };
-        let Value::List(items) = value else { return item(value).map(Self::One) };
-        items.iter().map(item).collect::<Result<_, _>>().map(Self::List)
-    }
-
-    pub fn into_value(self, remap: &mut EntityRemap) -> Value {
-        let mut value = |item| match item {
-            SavedItem::Bool(flag) => Value::Bool(flag),
-            SavedItem::Int(integer) => Value::Int(integer),
-            SavedItem::Float(number) => Value::Float(number),
-            SavedItem::String(text) => Value::String(text.into()),
-            SavedItem::Vec2(vector) => Value::Vec2(vector),
-            SavedItem::Vec3(vector) => Value::Vec3(vector),
-            SavedItem::Enum(ty, name) => spinney::Variant::from_names(&ty, &name)
-                .map_or_else(|| Value::String(name.into()), Value::Enum),
-            SavedItem::Entity(bits) => {
-                Value::Entity(bits.map(spinney::Entity).and_then(&mut *remap.0))
-            }
-        };
-        match self {
-            Self::One(item) => value(item),
-            Self::List(items) => Value::List(items.into_iter().map(value).collect()),
-        }
+    match (ty, value) {
+        (Type::Enum(ty), Value::Enum(value)) => value.within(ty).is_some(),
+        (Type::List(ty), Value::List(items)) => items.iter().all(|item| has_type(item, *ty)),
+        _ => std::mem::discriminant(value) == std::mem::discriminant(&ty.default_value()),
     }
 }

@@ -10,7 +10,7 @@ use spinney::{Act, AgentId, Entity, Look, UntypedVar, Value};
 use crate::agents::spinney_agent;
 use crate::crowd::{C, CallbackScratch};
 use crate::error::{Failure, Fallible, SPINNEY_ERROR_STALE, entry, spinney_result};
-use crate::pointer::{Out, null, text};
+use crate::pointer::{Out, null};
 use crate::state::spinney_state;
 use crate::value::spinney_value;
 use crate::variables::{one_or_all, spinney_var};
@@ -298,15 +298,11 @@ pub unsafe extern "C" fn spinney_block_send(
     count: usize,
 ) -> spinney_result {
     with_visit(block, |visit| {
-        let mut copies = visit.scratch.fields.borrow_mut();
         // SAFETY: the contract.
-        let name = unsafe {
-            spinney_value::copy_fields(fields, count, &visit.scratch.enums, &mut copies)?;
-            text(name, "name")?
-        };
+        let (name, fields) = unsafe { visit.scratch.event(name, fields, count) }?;
         match one_or_all(to) {
-            Some(id) => visit.act(index)?.send(id, name, &copies),
-            None => visit.act(index)?.broadcast(name, &copies),
+            Some(id) => visit.act(index)?.send(id, name, &fields),
+            None => visit.act(index)?.broadcast(name, &fields),
         }
         Ok(())
     })
@@ -323,13 +319,9 @@ pub unsafe extern "C" fn spinney_block_send_to(
     count: usize,
 ) -> spinney_result {
     with_visit(block, |visit| {
-        let mut copies = visit.scratch.fields.borrow_mut();
         // SAFETY: the contract.
-        let name = unsafe {
-            spinney_value::copy_fields(fields, count, &visit.scratch.enums, &mut copies)?;
-            text(name, "name")?
-        };
-        visit.act(index)?.send_to(Entity(entity), name, &copies);
+        let (name, fields) = unsafe { visit.scratch.event(name, fields, count) }?;
+        visit.act(index)?.send_to(Entity(entity), name, &fields);
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Making, ticking and reloading crowds.
 
-use std::cell::RefCell;
-use std::ffi::c_void;
+use std::cell::{RefCell, RefMut};
+use std::ffi::{c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::ptr;
 use std::sync::Mutex;
@@ -14,7 +14,7 @@ use crate::agents::spinney_agent;
 use crate::buffer::spinney_buffer;
 use crate::enums::Enums;
 use crate::error::{Failure, Fallible, SPINNEY_ERROR_FAULT, entry, spinney_result};
-use crate::pointer::{borrow, claim, create, destroy, is_claimed_else};
+use crate::pointer::{array, borrow, claim, create, destroy, is_claimed_else, text};
 use crate::tasks::spinney_program;
 use crate::tree::spinney_tree;
 use crate::value::spinney_value;
@@ -68,7 +68,7 @@ pub struct CallbackScratch {
     /// The strings, lists and arguments that are on loan to a callback.
     pub arena: RefCell<Bump>,
     /// An event's fields, on their way in.
-    pub fields: RefCell<Vec<Value>>,
+    fields: RefCell<Vec<Value>>,
     /// The first that we found ourselves since the last tick.
     fault: RefCell<Option<String>>,
 }
@@ -76,6 +76,27 @@ pub struct CallbackScratch {
 impl CallbackScratch {
     pub fn another(&self) -> Self {
         Self { left: self.left, enums: self.enums.clone(), ..Self::default() }
+    }
+
+    /// An event's name, and a copy of its fields in memory that is used again.
+    ///
+    /// # Safety
+    /// `name` is null or a string. `fields` is null or has `count` values, each as it is documented.
+    pub unsafe fn event<'a>(
+        &self,
+        name: *const c_char,
+        fields: *const spinney_value,
+        count: usize,
+    ) -> Fallible<(&'a str, RefMut<'_, Vec<Value>>)> {
+        let mut copies = self.fields.borrow_mut();
+        copies.clear();
+        // SAFETY: as required.
+        unsafe {
+            for field in array(fields, count, "fields")? {
+                copies.push(field.copy(&self.enums)?);
+            }
+            Ok((text(name, "name")?, copies))
+        }
     }
 
     #[cold]

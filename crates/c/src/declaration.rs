@@ -1,14 +1,12 @@
 //! The lines of the tree language with which a game says what its tasks and variables are. C can't
 //! check a value's type, so linking must.
 
-use std::io;
-
 use spinney::batch::{Declaration, TaskKind};
 use spinney::internal::type_of;
 use spinney::{EnumType, Type};
-use spinney_lang::{Reader, ir};
+use spinney_lang::ir;
 
-use crate::enums::{self, Enums};
+use crate::enums::Enums;
 use crate::error::{Failure, Fallible};
 
 /// What the game expects a tree to declare.
@@ -27,13 +25,9 @@ impl Signature {
         let ([task], []) = (&module.tasks[..], &module.vars[..]) else {
             return Err(not_one(line, "`condition`, `query` or `action`"));
         };
-        let (kind, result) = match task.kind {
-            ir::TaskKind::Action => (TaskKind::Action, None),
-            ir::TaskKind::Condition => (TaskKind::Condition, None),
-            ir::TaskKind::Query(ty) => (TaskKind::Query, Some(type_of(ty))),
-        };
-        let params = task.params.iter().map(|param| (type_of(param.ty), param.out)).collect();
-        Ok(Self { name: task.name.clone(), kind, params, result, written: line.trim().to_owned() })
+        let Declaration { name, kind, params, result, .. } = spinney::internal::declaration(task);
+        let params = params.iter().map(|param| (param.ty, param.out)).collect();
+        Ok(Self { name, kind, params, result, written: line.trim().to_owned() })
     }
 
     /// Parameters may have other names and defaults.
@@ -46,7 +40,7 @@ impl Signature {
             return Ok(());
         }
         let types = self.params.iter().map(|param| param.0).chain(self.result);
-        let mut enums = Vec::from_iter(types.filter_map(enum_of).map(enums::declaration));
+        let mut enums = Vec::from_iter(types.filter_map(enum_of).map(EnumType::to_string));
         enums.dedup();
         let enums = enums.iter().map(|it| format!(", with `{it}`")).collect::<String>();
         Err(format!("the game's is `{}`{enums}", self.written))
@@ -90,13 +84,6 @@ fn not_one(line: &str, what: &str) -> Failure {
 }
 
 fn parse(line: &str, enums: &Enums) -> Fallible<ir::Module> {
-    struct Line<'a>(Option<&'a str>);
-
-    impl Reader for Line<'_> {
-        fn read(&mut self, _: &str) -> io::Result<Vec<u8>> {
-            self.0.take().map(Vec::from).ok_or_else(|| io::Error::other("this is not a file"))
-        }
-    }
     let text = format!("{line}{}", enums.declarations());
-    spinney_lang::load("<declaration>", &mut Line(Some(&text))).map_err(Failure::argument)
+    spinney_lang::load_text("<declaration>", &text, "this is not a file").map_err(Failure::argument)
 }

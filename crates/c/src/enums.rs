@@ -20,7 +20,6 @@ impl Enums {
             None => Arc::make_mut(&mut self.0).push(ty),
             Some(known) if known == ty => {}
             Some(known) => {
-                let known = declaration(known);
                 return Err(Failure::argument(format_args!("these tasks already have `{known}`")));
             }
         }
@@ -29,7 +28,7 @@ impl Enums {
 
     /// As a tree would declare them, each after a line break.
     pub fn declarations(&self) -> String {
-        self.0.iter().map(|ty| format!("\n{}", declaration(ty))).collect()
+        self.0.iter().map(|ty| format!("\n{ty}")).collect()
     }
 
     /// -1 if the game has no such value.
@@ -47,14 +46,10 @@ impl Enums {
                 .or_else(|| Variant::from_names(ty, value))
                 .ok_or_else(|| wrong(format!("there is no `{name}`"))),
             (Some(own), None) => (usize::try_from(number).ok().and_then(|it| Variant::at(own, it)))
-                .ok_or_else(|| wrong(format!("`{}` has no number {number}", declaration(own)))),
+                .ok_or_else(|| wrong(format!("`{own}` has no number {number}"))),
             (None, None) => {
                 Err(wrong(format!("the game has declared no enum `{ty}` to its tasks")))
             }
         }
     }
-}
-
-pub fn declaration(ty: &EnumType) -> String {
-    format!("enum {} {{ {} }}", ty.name(), ty.values().join(", "))
 }

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::sync::{Arc, Mutex};
 
 use spinney::batch::TaskKind;
-use spinney::{Program, Tasks, Value};
+use spinney::{Program, Tasks};
 
 use crate::agents::spinney_agent;
 use crate::batch::{LookTask, Stateless};
@@ -120,11 +120,7 @@ pub unsafe extern "C" fn spinney_tasks_logger(
         let (tasks, _) = &mut *claim(&unsafe { borrow(tasks, "tasks") }?.0, "set of tasks")?;
         let (log, user) = (log.ok_or_else(|| null("log"))?, Arc::new(User(user, release)));
         tasks.logger(move |cx, values| {
-            let words = values.iter().map(|value| match value {
-                Value::String(text) => text.to_string(),
-                other => other.to_string(),
-            });
-            let line = c_string(&words.collect::<Vec<_>>().join(" "));
+            let line = c_string(&spinney::internal::log_line(values));
             // SAFETY: the contract.
             unsafe { log(user.0, cx.world.game, cx.id().to_bits(), cx.agent.0, line.as_ptr()) };
         });

@@ -153,24 +153,4 @@ impl spinney_value {
             }
         })
     }
-
-    /// Replaces what is in `into`, whose memory is thus used again.
-    ///
-    /// # Safety
-    /// `fields` is null or has `count` values, each as for [`copy`](Self::copy).
-    pub unsafe fn copy_fields(
-        fields: *const Self,
-        count: usize,
-        enums: &Enums,
-        into: &mut Vec<Value>,
-    ) -> Fallible {
-        into.clear();
-        // SAFETY: as required.
-        unsafe {
-            for field in array(fields, count, "fields")? {
-                into.push(field.copy(enums)?);
-            }
-        }
-        Ok(())
-    }
 }

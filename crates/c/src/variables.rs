@@ -6,7 +6,7 @@ use std::ffi::c_char;
 use crate::agents::spinney_agent;
 use crate::crowd::{spinney_crowd, with_crowd};
 use crate::error::spinney_result;
-use crate::pointer::{Out, text};
+use crate::pointer::Out;
 use crate::value::spinney_value;
 
 /// A key to a file-level variable, from `spinney_tasks_var`. It is never 0, and outlasts a reload.
@@ -98,11 +98,10 @@ pub unsafe extern "C" fn spinney_crowd_send(
     // SAFETY: the contract.
     unsafe {
         with_crowd(crowd, |held| {
-            let (name, copies) = (text(name, "name")?, held.scratch.fields.get_mut());
-            spinney_value::copy_fields(fields, count, &held.scratch.enums, copies)?;
+            let (name, fields) = held.scratch.event(name, fields, count)?;
             Ok(match one_or_all(agent) {
-                Some(id) => held.crowd.send(id, name, copies),
-                None => held.crowd.broadcast(name, copies),
+                Some(id) => held.crowd.send(id, name, &fields),
+                None => held.crowd.broadcast(name, &fields),
             }?)
         })
     }

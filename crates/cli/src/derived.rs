@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use spinney_lang::printable;
 use spinney_studio::internal::replace_file;
 
-use crate::{Exit, output};
+use crate::{Exit, Fallible, output};
 
 #[derive(clap::Args)]
 pub struct Derived {
@@ -27,11 +27,11 @@ impl Derived {
         text: &str,
         is_same: impl Fn(&str, &str) -> bool,
         is_replaceable: impl Fn(&str) -> bool,
-    ) -> Exit {
+    ) -> Fallible {
         let path = self.out.unwrap_or(default);
         if path == Path::new("-") {
             output::line(text.trim_end());
-            return Exit::Success;
+            return Ok(Exit::Success);
         }
         let shown = printable(&path.to_string_lossy());
         let update = || {
@@ -55,9 +55,6 @@ impl Derived {
             }
             Ok(Exit::Success)
         };
-        update().unwrap_or_else(|cause| {
-            output::error(format!("cannot write `{}`: {cause}", path.display()));
-            Exit::Error
-        })
+        Ok(update().map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?)
     }
 }

@@ -13,10 +13,7 @@ pub fn find(paths: &[PathBuf]) -> (Vec<String>, Exit) {
     for found in find_files(paths) {
         match found {
             Ok(file) => files.push(file),
-            Err(message) => {
-                output::error(message);
-                exit = Exit::Error;
-            }
+            Err(message) => exit = output::failure(message),
         }
     }
     (files, exit)

@@ -32,7 +32,10 @@ enum Exit {
     Error = 2,
 }
 
+/// An error ends the command, and [`output::failure`] prints it.
+type Fallible<T = Exit> = Result<T, Box<dyn std::error::Error>>;
+
 fn main() -> ExitCode {
-    let exit = Cli::parse().command.run();
+    let exit = Cli::parse().command.run().unwrap_or_else(output::failure);
     ExitCode::from(exit.max(output::outcome()) as u8)
 }

@@ -1,11 +1,12 @@
 //! Printing. Colors are dropped unless a terminal shows them. Once a pipe is closed, output is
 //! dropped quietly and the command goes on, so that its exit code is still true.
 
+use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use spinney_lang::{Diagnostic, Diagnostics};
+use spinney_lang::Diagnostics;
 
 use crate::Exit;
 
@@ -20,7 +21,7 @@ pub fn line(text: impl Display) -> bool {
         && cause.kind() != io::ErrorKind::BrokenPipe
         && !LOST.swap(true, Ordering::Relaxed)
     {
-        error(format!("cannot write the output: {cause}"));
+        failure(format!("cannot write the output: {cause}"));
     }
     written.is_ok()
 }
@@ -31,14 +32,15 @@ pub fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
-/// Prints `error: message` to standard error.
-pub fn error(message: impl Into<String>) {
-    note(Diagnostics::new(&[], vec![Diagnostic::error(None, message)]).colored());
-}
-
-/// Prints errors and warnings with their excerpts to standard error.
-pub fn diagnostics(diagnostics: &Diagnostics) {
-    diagnostics.each_colored().for_each(|text| note(format_args!("{text}\n")));
+/// Prints an error to standard error; those in a tree with their excerpts.
+pub fn failure(error: impl Into<Box<dyn Error>>) -> Exit {
+    let error = error.into();
+    let of_tree = error.downcast_ref().map(spinney::internal::diagnostics);
+    match of_tree.or(error.downcast_ref()) {
+        Some(all) => all.each_colored().for_each(|text| note(format_args!("{text}\n"))),
+        None => note(Diagnostics::of(error.to_string()).colored()),
+    }
+    Exit::Error
 }
 
 /// `1 file`, `2 files`.

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use spinney_studio::internal::{Server, Site};
 
-use crate::{Exit, output};
+use crate::{Fallible, output};
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -19,17 +19,10 @@ pub struct Args {
 
 impl Args {
     /// Serves until the process is ended.
-    pub fn run(&self, site: Site) -> Exit {
-        match Server::start(site, self.port) {
-            Ok(server) => {
-                self.announce(server.url());
-                server.wait()
-            }
-            Err(cause) => {
-                output::error(cause.to_string());
-                Exit::Error
-            }
-        }
+    pub fn run(&self, site: Site) -> Fallible {
+        let server = Server::start(site, self.port)?;
+        self.announce(server.url());
+        server.wait()
     }
 
     /// Prints the address, and opens it.

@@ -4,9 +4,7 @@ use spinney_lang::Diagnostic;
 use spinney_lang::ir::{EnumType, Event, Module, Param, Scalar, Task, TaskKind, Type};
 
 use crate::Language;
-use crate::code::{
-    Code, commas, enum_declaration, event_declaration, task_declaration, var_declaration,
-};
+use crate::code::{Code, commas, event_declaration, task_declaration, var_declaration};
 use crate::names::{Case, EnumNames, Names};
 
 pub const C: Language = Language { name: "c", suffix: ".h", comment: "//", indent: "    ", write };
@@ -89,10 +87,7 @@ fn write(code: &mut Code, module: &Module, name: &str) -> Result<(), Diagnostic>
         let mut call = |call: String| {
             code.line(format!("if (result == SPINNEY_OK) result = spinney_tasks_{call};"))
         };
-        module
-            .enums
-            .iter()
-            .for_each(|it| call(format!("enum(tasks, \"{}\")", enum_declaration(it.ty))));
+        module.enums.iter().for_each(|it| call(format!("enum(tasks, \"{}\")", it.ty)));
         slots.iter().for_each(|slot| call(format!("add(tasks, &all->{slot})")));
         for (name, var) in &vars {
             call(format!("var(tasks, \"var {}: {}\", &keys->{name})", var.name, var.ty));
@@ -151,7 +146,7 @@ impl Writer {
 
     fn enumeration(&mut self, code: &mut Code, ty: &EnumType) {
         let name = self.enums[ty].clone();
-        code.line(format!("\n// {}", enum_declaration(ty)));
+        code.line(format!("\n// {}", ty));
         code.block(format!("typedef enum {name} {{"), format!("}} {name};"), |code| {
             for value in ty.values() {
                 code.line(format!(

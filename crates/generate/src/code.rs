@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use spinney_lang::ir::{EnumType, Event, Param, Scope, Task, TaskKind, Var};
+use spinney_lang::ir::{Event, Param, Scope, Task, TaskKind, Var};
 
 pub struct Code {
     text: String,
@@ -75,11 +75,6 @@ pub fn task_declaration(task: &Task) -> String {
 /// `event hit(damage: float)`
 pub fn event_declaration(event: &Event) -> String {
     format!("event {}", signature(&event.name, &event.fields))
-}
-
-/// `enum Alert { calm, combat }`
-pub fn enum_declaration(ty: &EnumType) -> String {
-    format!("enum {} {{ {} }}", ty.name(), commas(ty.values()))
 }
 
 /// `shared var alarm: bool`

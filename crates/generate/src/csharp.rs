@@ -7,8 +7,7 @@ use spinney_lang::ir::{EnumType, Event, Module, Param, Scalar, Task, TaskKind, T
 
 use crate::Language;
 use crate::code::{
-    Code, commas, enum_declaration, event_declaration, kind, signature, task_declaration,
-    var_declaration,
+    Code, commas, event_declaration, kind, signature, task_declaration, var_declaration,
 };
 use crate::names::{Case, EnumNames, Names};
 
@@ -86,7 +85,7 @@ impl Writer {
     }
 
     fn enumeration(&self, code: &mut Code, ty: &EnumType) {
-        summary(code, "", &enum_declaration(ty));
+        summary(code, "", &ty.to_string());
         code.line(format!("public enum {} {{ {} }}\n\n", self.enums[ty], commas(Self::values(ty))));
     }
 

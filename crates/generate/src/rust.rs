@@ -4,9 +4,7 @@ use spinney_lang::Diagnostic;
 use spinney_lang::ir::{EnumType, Event, Module, Param, Scalar, Task, TaskKind, Type};
 
 use crate::Language;
-use crate::code::{
-    Code, commas, enum_declaration, event_declaration, kind, task_declaration, var_declaration,
-};
+use crate::code::{Code, commas, event_declaration, kind, task_declaration, var_declaration};
 use crate::names::{Case, EnumNames, Names};
 
 pub const RUST: Language =
@@ -78,7 +76,7 @@ impl Writer {
     fn enumeration(&self, code: &mut Code, ty: &EnumType) {
         let (name, mut scope) = (&self.enums[ty], Names::without("Self ALL NAME NAMES"));
         let values = Vec::from_iter(ty.values().iter().map(|it| scope.take(Case::Pascal, it)));
-        code.line(format!("\n/// `{}`", enum_declaration(ty)));
+        code.line(format!("\n/// `{}`", ty));
         code.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]");
         code.block(format!("pub enum {name} {{"), "}", |code| {
             for (value, written) in values.iter().zip(ty.values()) {

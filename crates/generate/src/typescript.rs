@@ -4,9 +4,7 @@ use spinney_lang::Diagnostic;
 use spinney_lang::ir::{Module, Param, Scalar, Task, TaskKind, Type};
 
 use crate::Language;
-use crate::code::{
-    Code, commas, enum_declaration, event_declaration, kind, task_declaration, var_declaration,
-};
+use crate::code::{Code, commas, event_declaration, kind, task_declaration, var_declaration};
 use crate::names::{Case, EnumNames, Names};
 
 pub const TYPESCRIPT: Language =
@@ -31,7 +29,7 @@ fn write(code: &mut Code, module: &Module, _: &str) -> Result<(), Diagnostic> {
     for ty in module.enums.iter().map(|it| it.ty) {
         let name = &writer.enums[ty];
         let values = commas(ty.values().iter().map(|value| format!("\"{value}\"")));
-        code.line(format!("\n/** `{}` */", enum_declaration(ty)));
+        code.line(format!("\n/** `{}` */", ty));
         code.line(format!("export const {name} = [{values}] as const;"));
         code.line(format!("export type {name} = (typeof {name})[number];"));
     }

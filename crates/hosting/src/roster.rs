@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use spinney::internal::log_line;
 use spinney::{AgentId, Crowd, Ending, Snapshot, Tasks, Tree, Value};
 
 use crate::entry::Entry;
@@ -48,13 +49,7 @@ pub struct AgentSettings {
 impl<G: HostGame> Default for Roster<G> {
     fn default() -> Self {
         let mut tasks = Tasks::<G>::new();
-        tasks.logger(|look, values| {
-            let word = |value: &Value| match value {
-                Value::String(text) => text.to_string(),
-                other => other.to_string(),
-            };
-            log::info!("{}: {}", look.agent, values.iter().map(word).collect::<Vec<_>>().join(" "));
-        });
+        tasks.logger(|look, values| log::info!("{}: {}", look.agent, log_line(values)));
         Self {
             seed: 0,
             #[cfg(feature = "record")]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::csharp::Scripts;
 use crate::map::{Plan, Planned, map, settle_externals};
-use crate::model::{Operand, Source, Task};
+use crate::model::{Operand, Task, TreeFile};
 use crate::names::excerpt;
 use crate::output::{Kind, Program};
 use crate::overrides::Overrides;
@@ -63,7 +63,7 @@ pub fn convert(
 /// What has been read.
 #[derive(Default)]
 struct Run {
-    sources: Vec<Source>,
+    sources: Vec<TreeFile>,
     globals: Vec<Operand>,
     /// Those of the files that have been read or looked for.
     guids: HashSet<String>,
@@ -91,7 +91,7 @@ impl Run {
         }
         contents.errors.into_iter().for_each(|error| self.conversion.refuse(&path, error));
         self.globals.extend(contents.globals);
-        let source = |behavior| Source { path: path.clone(), guid: guid.clone(), behavior };
+        let source = |behavior| TreeFile { path: path.clone(), guid: guid.clone(), behavior };
         self.sources.extend(contents.behaviors.into_iter().map(source));
     }
 
@@ -106,7 +106,7 @@ impl Run {
 }
 
 /// A warning for each override that matches nothing, and so is likely misspelled.
-fn unused(overrides: &Overrides, sources: &[Source]) -> Vec<String> {
+fn unused(overrides: &Overrides, sources: &[TreeFile]) -> Vec<String> {
     let tasks = sources.iter().flat_map(|source| source.behavior.tasks());
     let used: HashSet<&String> = tasks
         .flat_map(Task::with_inner)
@@ -119,7 +119,7 @@ fn unused(overrides: &Overrides, sources: &[Source]) -> Vec<String> {
     tasks.chain(files).map(warn).collect()
 }
 
-fn write(Plan { program, common, trees }: Plan, sources: &[Source], conversion: &mut Conversion) {
+fn write(Plan { program, common, trees }: Plan, sources: &[TreeFile], conversion: &mut Conversion) {
     let mut files = Files::default();
     let written: Vec<_> = common.iter().map(|file| files.add(&program, file)).collect();
     let mut results = BTreeMap::new();
@@ -142,7 +142,7 @@ fn write(Plan { program, common, trees }: Plan, sources: &[Source], conversion: 
         texts.filter_map(|(file, it)| Some((file.name, it.ok()?.text))).collect();
 }
 
-fn report(program: &Program, planned: &Planned, source: &Source, written: Written) -> Tree {
+fn report(program: &Program, planned: &Planned, source: &TreeFile, written: Written) -> Tree {
     let Written { text, imports, mut notes } = written;
     let used = || planned.uses.iter().map(|&id| &program.declarations[id]);
     if planned.common.is_some() {

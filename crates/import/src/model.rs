@@ -4,13 +4,13 @@ use crate::csharp::{TASKS, short_type};
 use crate::value::Literal;
 
 /// A tree, and the file that it is in.
-pub struct Source {
+pub struct TreeFile {
     pub path: String,
     pub guid: Option<String>,
     pub behavior: Behavior,
 }
 
-impl Source {
+impl TreeFile {
     /// Whether its path ends with `name`.
     pub fn is_file(&self, name: &str) -> bool {
         std::path::Path::new(&self.path).ends_with(name)

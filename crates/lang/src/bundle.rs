@@ -5,7 +5,7 @@ use crate::diagnostic::Report;
 use crate::ir::Module;
 use crate::load::check_total;
 use crate::syntax::{self, ItemKind};
-use crate::{Diagnostic, Diagnostics, SourceFile};
+use crate::{Diagnostics, SourceFile};
 
 /// One file of a module, with its imports resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ fn bare_text(file: &SourceFile) -> String {
 
 /// Checks a bundle as [`load`](crate::load) checks files. Nothing in it is trusted.
 pub fn load_bundle(files: &[BundledFile]) -> Result<Module, Diagnostics> {
-    let refuse = |message| Diagnostics::new(&[], vec![Diagnostic::error(None, message)]);
+    let refuse = Diagnostics::of;
     if files.is_empty() {
         return Err(refuse("the stored tree has no files".to_owned()));
     }

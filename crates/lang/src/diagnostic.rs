@@ -67,6 +67,16 @@ impl Diagnostics {
         Self { files: files.to_vec(), list }
     }
 
+    /// One error that is in no file.
+    pub fn of(message: impl Into<String>) -> Self {
+        Self::new(&[], vec![Diagnostic::error(None, message)])
+    }
+
+    /// The message of the first error.
+    pub fn first_error(&self) -> &str {
+        self.iter().find(|it| it.severity == Severity::Error).map_or("", |it| &it.message)
+    }
+
     /// Every diagnostic.
     pub fn iter(&self) -> std::slice::Iter<'_, Diagnostic> {
         self.list.iter()

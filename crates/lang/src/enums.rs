@@ -58,6 +58,13 @@ impl EnumType {
     }
 }
 
+/// As it is declared.
+impl std::fmt::Display for EnumType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "enum {} {{ {} }}", self.name, self.values.join(", "))
+    }
+}
+
 impl PartialEq for EnumType {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

@@ -144,6 +144,19 @@ impl Module {
         }
     }
 
+    /// The path of a span's file, and its line and column, counted from 1.
+    pub fn locate(&self, span: Span) -> (&str, u32, u32) {
+        let file = &self.files[span.file as usize];
+        let (line, column) = file.line_column(span.start);
+        (&file.path, line, column)
+    }
+
+    /// The same as `FILE:LINE:COLUMN`.
+    pub fn place(&self, span: Span) -> String {
+        let (path, line, column) = self.locate(span);
+        format!("{}:{line}:{column}", crate::printable(path))
+    }
+
     /// As a node of this kind is written.
     pub fn node_name(&self, kind: NodeKind) -> &str {
         match kind {

@@ -46,7 +46,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use format::format;
 #[cfg(feature = "tools")]
 pub use lints::{LINTS, lint};
-pub use load::{FileReader, FolderReader, Reader, check, load, read_source};
+pub use load::{FileReader, FolderReader, Reader, check, load, load_text, read_source};
 pub use pack::{is_pack, load_pack};
 pub use render::printable;
 #[cfg(feature = "tools")]

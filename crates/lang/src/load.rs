@@ -22,6 +22,12 @@ pub trait Reader {
     }
 }
 
+impl<F: FnMut(&str) -> io::Result<Vec<u8>>> Reader for F {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
 /// Reads from the disk.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FileReader;
@@ -75,6 +81,12 @@ pub fn load(path: &str, read: &mut dyn Reader) -> Result<Module, Diagnostics> {
     read_sources(path, read)?.into_module()
 }
 
+/// Like [`load`], for a text that is no file. `why_not` is the reason that any import fails with.
+pub fn load_text(name: &str, text: &str, why_not: &str) -> Result<Module, Diagnostics> {
+    let mut text = Some(text);
+    load(name, &mut |_: &str| text.take().map(Vec::from).ok_or_else(|| io::Error::other(why_not)))
+}
+
 /// Like [`load`], for tools: it gives all that could be made out, whatever errors there are.
 pub fn check(path: &str, read: &mut dyn Reader) -> Checked {
     read_sources(path, read).unwrap_or_else(|errors| Sources::unread(path, &errors)).into_checked()
@@ -112,13 +124,10 @@ pub(crate) fn read_sources(path: &str, read: &mut dyn Reader) -> Result<Sources,
 
 /// Reads one file as text, without its imports. Refuses one that is too large or not UTF-8.
 pub fn read_source(path: &str, read: &mut dyn Reader) -> Result<SourceFile, Diagnostics> {
-    let bytes = read_bytes(path, read)
-        .map_err(|message| Diagnostics::new(&[], vec![Diagnostic::error(None, message)]))?;
+    let bytes = read_bytes(path, read).map_err(Diagnostics::of)?;
     // The caller chose this file, unless it is a link to something else than its name says.
     let is_suspect = is_tree_file(path) && !is_tree_file(read.identity(path));
-    let decoded = decode_as_tree(0, path, bytes, is_suspect)
-        .map_err(|message| Diagnostics::new(&[], vec![Diagnostic::error(None, message)]))?;
-    match decoded {
+    match decode_as_tree(0, path, bytes, is_suspect).map_err(Diagnostics::of)? {
         (file, None) => Ok(file),
         (file, Some(error)) => Err(Diagnostics::new(&[file], vec![error])),
     }

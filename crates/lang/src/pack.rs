@@ -16,7 +16,7 @@
 use std::path::Path;
 
 use crate::ir::Module;
-use crate::{BundledFile, Diagnostic, Diagnostics, load_bundle, printable};
+use crate::{BundledFile, Diagnostics, load_bundle, printable};
 
 const HEADER: &str = "spinney pack 1";
 
@@ -48,11 +48,10 @@ pub fn is_pack(text: &str) -> bool {
 
 /// Checks a pack as [`load`](crate::load) checks files. Nothing in it is trusted.
 pub fn load_pack(text: &str) -> Result<Module, Diagnostics> {
-    let refuse = |message: String| Diagnostics::new(&[], vec![Diagnostic::error(None, message)]);
+    let refuse = Diagnostics::of;
     if !is_pack(text) {
-        return Err(refuse(format!(
-            "this is not from `spinney pack`, as it doesn't begin with `{HEADER}`"
-        )));
+        let why = format!("this is not from `spinney pack`, as it doesn't begin with `{HEADER}`");
+        return Err(refuse(why));
     }
     let Some(body) = text.trim_end().strip_suffix("\nend") else {
         return Err(refuse("the pack is cut short".to_owned()));

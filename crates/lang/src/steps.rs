@@ -77,15 +77,18 @@ pub enum Mocked {
     Value(Expr),
 }
 
-/// A status in a test. In a trace, `start` is [`Status::Running`] and `abort` is
-/// [`Status::Aborted`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
+/// How an agent's root stands, or a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
+    /// Not ticked since it was spawned or restarted.
     Idle,
+    /// It is running.
     Running,
+    /// It succeeded.
     Success,
+    /// It failed.
     Failure,
+    /// It was stopped before it ended.
     Aborted,
 }
 

@@ -56,8 +56,7 @@ impl Model {
 
     pub fn load(source: StoredTree) -> Result<Self, Error> {
         let refuse = |found: Diagnostics| {
-            let why = found.iter().next().map_or("", |first| &first.message);
-            Error::Invalid(format!("its tree does not load: {}", shortened(why)))
+            Error::Invalid(format!("its tree does not load: {}", shortened(found.first_error())))
         };
         let bundled = |StoredFile { path, text, imports }| BundledFile { path, text, imports };
         let files: Vec<_> = source.files.into_iter().map(bundled).collect();
@@ -71,7 +70,7 @@ impl Model {
             }
             Some(_) => return Err(Error::Invalid("its source lacks its test".to_owned())),
         };
-        let tree = tree.map_err(|it| refuse(internal::diagnostics(it)))?;
+        let tree = tree.map_err(|it| refuse(internal::diagnostics(&it).clone()))?;
         Ok(Self::new(tree))
     }
 
@@ -138,10 +137,7 @@ impl Model {
 
     /// The event that a condition takes.
     pub fn event(&self, node: usize) -> Option<usize> {
-        match (self.category(node), self.nodes[node].args.first()) {
-            (Category::Condition, Some(&Arg::Event(event))) => Some(event),
-            _ => None,
-        }
+        Expanded::event(self, node).filter(|_| self.category(node) == Category::Condition)
     }
 
     pub fn inputs(&self, node: usize) -> &[usize] {

@@ -1,4 +1,4 @@
-//! Naming an agent, and how it stands.
+//! Naming an agent.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -135,19 +135,4 @@ impl fmt::Display for AgentId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "agent {}", self.index())
     }
-}
-
-/// How an agent's root stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AgentStatus {
-    /// Not ticked since it was spawned or restarted.
-    Idle,
-    /// Its root is running.
-    Running,
-    /// Its root succeeded.
-    Success,
-    /// Its root failed.
-    Failure,
-    /// It was stopped before it ended.
-    Aborted,
 }

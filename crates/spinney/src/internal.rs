@@ -11,6 +11,9 @@ use crate::expr::Expr;
 use crate::host::Args;
 use crate::mask::{LANES, each, filter_full};
 pub use crate::origin::Origin;
+pub use crate::stored::Stored;
+pub use crate::task::closures::check_answers;
+pub use crate::task::params::{check_params, sealed::Shape};
 use crate::{AgentId, Crowd, Entity, EnumType, Error, Game, LoadError, Tree, Type, Value, Variant};
 
 /// Makes a tree of a module that is already loaded.
@@ -78,8 +81,8 @@ pub fn remap_shared(snapshot: &mut crate::Snapshot, remap: impl Fn(Entity) -> Op
 }
 
 /// The diagnostics behind an error.
-pub fn diagnostics(error: LoadError) -> Diagnostics {
-    error.0
+pub fn diagnostics(error: &LoadError) -> &Diagnostics {
+    &error.0
 }
 
 /// The public form of diagnostics.
@@ -155,14 +158,11 @@ pub fn identical(a: &Value, b: &Value) -> bool {
     a.identical(b)
 }
 
-/// The bytes that a string or a list counts as.
-pub fn weight(value: &Value) -> usize {
-    value.weight()
-}
-
-/// A type with its enum's values, for an error in linking.
-pub fn in_full(ty: Type) -> String {
-    ty.in_full()
+/// What a `log` node writes, with its strings bare.
+pub fn log_line(values: &[Value]) -> String {
+    let word =
+        |it: &Value| if let Value::String(it) = it { it.to_string() } else { it.to_string() };
+    Vec::from_iter(values.iter().map(word)).join(" ")
 }
 
 /// The public form of a checked type.

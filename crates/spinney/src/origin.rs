@@ -20,22 +20,12 @@ pub enum Origin {
     Game(Mutex<Box<ReadFile>>),
 }
 
-pub struct ReadWith<F>(pub F);
-
-impl<F: FnMut(&str) -> io::Result<Vec<u8>>> Reader for ReadWith<F> {
-    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
-        self.0(path)
-    }
-}
-
 impl Origin {
     fn with_reader<R>(&self, call: impl FnOnce(&mut dyn Reader) -> R) -> R {
         match self {
             Self::Disk => call(&mut FileReader),
             Self::Folder(folder) => call(&mut FolderReader(folder)),
-            Self::Game(read) => {
-                call(&mut ReadWith(&mut *read.lock().unwrap_or_else(PoisonError::into_inner)))
-            }
+            Self::Game(read) => call(&mut *read.lock().unwrap_or_else(PoisonError::into_inner)),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{fmt, io};
 use spinney_lang::ir::{self, Expanded, Module, Scope};
 use spinney_lang::{Diagnostic, Diagnostics, Reader, Span, nearest};
 
-use crate::origin::{Origin, ReadWith};
+use crate::origin::Origin;
 use crate::{Error, LoadError, Problem, Type};
 
 /// A checked tree with its subtrees expanded, not yet linked to a game. It is cheap to clone.
@@ -62,11 +62,8 @@ impl Tree {
 
     /// Loads the main tree of a text that imports nothing.
     pub fn from_text(text: &str) -> Result<Self, LoadError> {
-        let mut text = Some(text);
-        Self::load_once("<text>", |_| {
-            let no_imports = || io::Error::other("a tree given as text needs `Tree::load_with`");
-            text.take().map(Vec::from).ok_or_else(no_imports)
-        })
+        let why_not = "a tree given as text needs `Tree::load_with`";
+        Self::main_of(spinney_lang::load_text("<text>", text, why_not).map_err(LoadError)?)
     }
 
     /// Loads the main tree of what `spinney pack` wrote: a file and its imports in one text.
@@ -88,9 +85,9 @@ impl Tree {
     /// game can reload this tree.
     pub fn load_once(
         path: &str,
-        read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, LoadError> {
-        Self::read(path, &mut ReadWith(read))
+        Self::read(path, &mut read)
     }
 
     fn read_from(path: &str, origin: Origin) -> Result<Self, LoadError> {
@@ -285,9 +282,7 @@ impl<'a> NodeInfo<'a> {
 
     /// The path of the file that it is written in, and its line and column, counted from 1.
     pub fn place(self) -> (&'a str, u32, u32) {
-        let file = &self.module.files[self.node.span.file as usize];
-        let (line, column) = file.line_column(self.node.span.start);
-        (&file.path, line, column)
+        self.module.locate(self.node.span)
     }
 }
 

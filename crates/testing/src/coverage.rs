@@ -9,7 +9,7 @@ use spinney_lang::ir::{Abort, Arg, Module};
 use spinney_lang::{FileReader, Reader};
 
 use crate::session::Session;
-use crate::style::{BOLD, NOTABLE, heading, paint, place};
+use crate::style::{BOLD, NOTABLE, heading, paint};
 
 /// Something that a test can make a node do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,7 +66,7 @@ impl Coverage {
             let text = heading(module, node.span, node.label.as_deref());
             for &feat in feats(node.kind.nature(module), &node.args) {
                 let goal = (numbers[0], node.span.start, feat);
-                self.goals.insert(goal, (place(module, node.span), text.clone()));
+                self.goals.insert(goal, (module.place(node.span), text.clone()));
             }
         }
         numbers

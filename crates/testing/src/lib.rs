@@ -34,13 +34,13 @@ mod story;
 mod style;
 mod told;
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use report::{Failure, Report};
 use spinney::LoadError;
-use spinney_lang::{FileReader, Reader};
+use spinney_lang::ir::Module;
+use spinney_lang::{Diagnostics, FileReader};
 
 #[doc(hidden)]
 pub mod internal {
@@ -62,25 +62,15 @@ struct Manual;
 
 /// Runs the tests and rules of a file. Those of its imports are not run.
 pub fn run_file(path: impl AsRef<Path>) -> Result<Report, LoadError> {
-    run(&path.as_ref().to_string_lossy(), &mut FileReader)
+    run(spinney_lang::load(&path.as_ref().to_string_lossy(), &mut FileReader))
 }
 
 /// Runs the tests and rules of a text that imports nothing.
 pub fn run_text(text: &str) -> Result<Report, LoadError> {
-    run("<text>", &mut OnlyText(Some(text)))
+    run(spinney_lang::load_text("<text>", text, "tests that import need `run_file`"))
 }
 
-fn run(path: &str, reader: &mut dyn Reader) -> Result<Report, LoadError> {
-    let module = spinney_lang::load(path, reader).map_err(spinney::internal::load_error)?;
-    let module = Arc::new(module);
+fn run(loaded: Result<Module, Diagnostics>) -> Result<Report, LoadError> {
+    let module = Arc::new(loaded.map_err(spinney::internal::load_error)?);
     report::run_rules(&module, search::BUDGET, report::run_module(&module, None)?)
-}
-
-struct OnlyText<'a>(Option<&'a str>);
-
-impl Reader for OnlyText<'_> {
-    fn read(&mut self, _: &str) -> io::Result<Vec<u8>> {
-        let no_imports = || io::Error::other("tests that import need `run_file`");
-        self.0.take().map(Vec::from).ok_or_else(no_imports)
-    }
 }

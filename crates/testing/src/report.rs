@@ -16,7 +16,7 @@ use crate::outline::{Extent, outline, when};
 use crate::playback::Playback;
 use crate::search::Search;
 use crate::session::Session;
-use crate::style::{BAD, BOLD, GOOD, excerpt, paint, place, shorten};
+use crate::style::{BAD, BOLD, GOOD, excerpt, paint, shorten};
 
 /// What came of a file's tests and rules. It prints each failure and each of its
 /// [searches](Self::searches), then the line `N passed, N failed`.
@@ -98,9 +98,8 @@ impl Failure {
     }
 
     pub(crate) fn place_of(module: &Module, span: Span) -> (String, u32, u32) {
-        let file = &module.files[span.file as usize];
-        let (line, column) = file.line_column(span.start);
-        (file.path.clone(), line, column)
+        let (path, line, column) = module.locate(span);
+        (path.to_owned(), line, column)
     }
 }
 
@@ -155,7 +154,7 @@ pub(crate) fn failure(session: &Session, test: &Test, step: &Step, found: &Misma
     let module = internal::module(session.tree());
     let mismatch = format!(
         "  {}: {}\n    expected: {}\n      actual: {}",
-        place(module, step.span),
+        module.place(step.span),
         paint(BOLD, excerpt(module, step.span)),
         paint(GOOD, &found.expected),
         paint(BAD, &found.actual),

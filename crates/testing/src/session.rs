@@ -5,9 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use spinney::observe::{Observation, Observer};
-use spinney::{
-    AgentId, AgentStatus, Crowd, Entity, Error, LoadError, Snapshot, Tree, Value, internal,
-};
+use spinney::{AgentId, Crowd, Entity, Error, LoadError, Snapshot, Tree, Value, internal};
 use spinney_lang::ir::{Expr, ExprKind, Status};
 use spinney_record::internal::latest;
 use spinney_record::{Moment, Recorder};
@@ -138,12 +136,12 @@ impl Session {
 
     /// A node's latest status.
     pub fn status(&self, node: usize) -> Status {
-        in_a_test(self.moment().status(node))
+        self.moment().status(node)
     }
 
     /// The agent's own.
     pub fn agent_status(&self) -> Status {
-        self.crowd.status(self.agent).map_or(Status::Idle, in_a_test)
+        self.crowd.status(self.agent).unwrap_or(Status::Idle)
     }
 
     /// Each variable's value, at its index in the tree.
@@ -246,16 +244,6 @@ impl Session {
 
     fn first_fault(&mut self) -> Result<(), Error> {
         self.crowd.take_faults().into_iter().next().map_or(Ok(()), Err)
-    }
-}
-
-fn in_a_test(status: AgentStatus) -> Status {
-    match status {
-        AgentStatus::Idle => Status::Idle,
-        AgentStatus::Running => Status::Running,
-        AgentStatus::Success => Status::Success,
-        AgentStatus::Failure => Status::Failure,
-        AgentStatus::Aborted => Status::Aborted,
     }
 }
 

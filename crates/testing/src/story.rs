@@ -64,10 +64,7 @@ impl Story {
         if !self.agents.contains(&agent) {
             let message =
                 format!("there is no agent {agent}: the last is agent {}", self.agents.end - 1);
-            return Err(internal::load_error(Diagnostics::new(
-                &[],
-                vec![Diagnostic::error(None, message)],
-            )));
+            return Err(internal::load_error(Diagnostics::of(message)));
         }
         self.agents = agent..agent + 1;
         Ok(self)

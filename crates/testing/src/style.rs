@@ -51,10 +51,3 @@ pub fn shorten(text: &str) -> String {
     };
     shown.replace(['\n', '\t'], " ")
 }
-
-/// `FILE:LINE:COLUMN`.
-pub fn place(module: &Module, span: Span) -> String {
-    let file = &module.files[span.file as usize];
-    let (line, column) = file.line_column(span.start);
-    format!("{}:{line}:{column}", printable(&file.path))
-}

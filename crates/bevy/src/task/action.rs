@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 use bevy_ecs::query::SingleEntityQueryData;
 use bevy_ecs::system::SystemParamFunction;
 use spinney::batch::{ActBatch, BatchAction, Declaration, Member, OnLoad, States};
+use spinney::internal::check_params;
 use spinney::{Ending, Status};
 
-use super::args;
 use super::loading::RestartFlag;
 use super::stage::Ecs;
 use super::system::{Call, Runner, SystemIndex};
@@ -80,7 +80,7 @@ where
     }
 
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
-        args::check::<A>(declared.params.iter())?;
+        check_params(A::SHAPES, declared.params.iter())?;
         self.end.as_ref().map_or(Ok(()), |end| end.accepts(declared))
     }
 }
@@ -103,7 +103,7 @@ where
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
         match A::SHAPES {
             [] => Ok(()),
-            _ => args::check::<A>(declared.params.iter()).map_err(|why| why + " at its end"),
+            _ => check_params(A::SHAPES, declared.params.iter()).map_err(|why| why + " at its end"),
         }
     }
 }

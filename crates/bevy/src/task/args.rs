@@ -2,9 +2,8 @@
 
 use std::marker::PhantomData;
 
-use spinney::batch::Parameter;
-use spinney::internal::in_full;
-use spinney::{Type, Value};
+use spinney::Value;
+use spinney::internal::Shape;
 
 use crate::FromValue;
 
@@ -29,10 +28,7 @@ impl<T> Clone for Out<T> {
 impl<T> Copy for Out<T> {}
 
 pub(super) mod sealed {
-    use super::{Type, Value};
-
-    /// A parameter's type, and whether it is `out`.
-    pub type Shape = (Type, bool);
+    use super::{Shape, Value};
 
     pub trait Arg: 'static {
         const SHAPE: Shape;
@@ -47,10 +43,10 @@ pub(super) mod sealed {
     }
 }
 
-use sealed::{Arg, Shape};
+use sealed::Arg;
 
 impl<T: FromValue> Arg for T {
-    const SHAPE: Shape = (T::TYPE, false);
+    const SHAPE: Shape = Shape { ty: Some(T::TYPE), out: false };
 
     #[inline]
     fn take(_: usize, value: &Value) -> Self {
@@ -59,7 +55,7 @@ impl<T: FromValue> Arg for T {
 }
 
 impl<T: FromValue> Arg for Out<T> {
-    const SHAPE: Shape = (T::TYPE, true);
+    const SHAPE: Shape = Shape { ty: Some(T::TYPE), out: true };
 
     #[inline]
     fn take(index: usize, _: &Value) -> Self {
@@ -90,17 +86,3 @@ macro_rules! tuple_args {
     };
 }
 variadics_please::all_tuples_enumerated!(tuple_args, 0, 12, A);
-
-/// Compares what a task takes with the parameters that it will be given.
-pub(super) fn check<'a, A: Args>(given: impl Iterator<Item = &'a Parameter>) -> Result<(), String> {
-    // A game's enum may have more values than it is given, but must give none that the tree lacks.
-    let fits = |(param, &(ty, out)): (&&Parameter, &Shape)| {
-        param.out == out && param.ty.is_within(ty) && (!out || ty.is_within(param.ty))
-    };
-    let given = Vec::from_iter(given);
-    if given.len() == A::SHAPES.len() && given.iter().zip(A::SHAPES).all(fits) {
-        return Ok(());
-    }
-    let name = |(ty, out): &Shape| format!("{}{}", if *out { "out " } else { "" }, in_full(*ty));
-    Err(format!("the game's takes ({})", A::SHAPES.iter().map(name).collect::<Vec<_>>().join(", ")))
-}

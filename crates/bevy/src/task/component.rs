@@ -10,13 +10,12 @@ use bevy_ecs::system::SystemParamFunction;
 use bevy_ecs::world::DeferredWorld;
 use serde::{Deserialize, Serialize};
 use spinney::batch::{ActBatch, BatchAction, Declaration, Member, OnLoad, States};
+use spinney::internal::{Stored, check_params};
 use spinney::{Ending, Status, Value};
 
 use super::action::{Actor, call};
-use super::args;
 use super::loading::{Chores, ComponentCodec, EntityRemap, RestartFlag};
 use super::stage::Ecs;
-use crate::value::SavedValue;
 use crate::{Act, Args, Values};
 
 /// One run of a [component action](crate::AddTasks::add_component_action). It is on the entity for
@@ -57,7 +56,7 @@ enum SavedRun {
     /// A system has finished it, and the tree has not heard yet.
     Finished {
         succeeded: bool,
-        outs: Vec<SavedValue>,
+        outs: Vec<Stored>,
     },
 }
 
@@ -101,7 +100,7 @@ impl<C: Component> Running<C> {
         Ok(match self.shared.outcome.get() {
             Some(Outcome { ending, outs }) => SavedRun::Finished {
                 succeeded: *ending == Ending::Success,
-                outs: outs.iter().map(SavedValue::of).collect::<Result<_, _>>()?,
+                outs: outs.iter().cloned().map(Stored).collect(),
             },
             None => SavedRun::Going {
                 entity: self.entity.to_bits(),
@@ -299,7 +298,7 @@ where
             }
             SavedRun::Finished { succeeded, outs } => {
                 let run = Running::new(Entity::PLACEHOLDER);
-                let outs = outs.into_iter().map(|out| out.into_value(&mut remap)).collect();
+                let outs = outs.into_iter().map(|out| out.remapped(remap.0)).collect();
                 run.settle(if succeeded { Ending::Success } else { Ending::Failure }, outs);
                 self.hold(run)
             }
@@ -308,6 +307,6 @@ where
     }
 
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
-        args::check::<A>(declared.params.iter().filter(|param| !param.out))
+        check_params(A::SHAPES, declared.params.iter().filter(|param| !param.out))
     }
 }

@@ -5,10 +5,9 @@ use std::marker::PhantomData;
 use bevy_ecs::query::SingleEntityQueryData;
 use bevy_ecs::system::SystemParamFunction;
 use spinney::batch::{BatchLook, Declaration, LookBatch, Members};
-use spinney::internal::in_full;
+use spinney::internal::{check_answers, check_params};
 use spinney::{Type, Value};
 
-use super::args;
 use super::stage::Ecs;
 use super::system::{Call, SystemIndex};
 use crate::{Args, IntoValue, Look, Values};
@@ -99,15 +98,7 @@ where
     }
 
     fn accepts(&self, declared: &Declaration) -> Result<(), String> {
-        args::check::<A>(declared.params.iter().filter(|param| !param.out))?;
-        let types = R::TYPES.iter().map(|&ty| in_full(ty)).collect::<Vec<_>>().join(", ");
-        let mut pairs = R::TYPES.iter().zip(&declared.answers);
-        let fit =
-            R::TYPES.len() == declared.answers.len() && pairs.all(|(own, ty)| own.is_within(*ty));
-        match declared.result {
-            _ if fit => Ok(()),
-            Some(_) => Err(format!("the game's returns {types}")),
-            None => Err(format!("the game's returns the `out` values ({types})")),
-        }
+        check_params(A::SHAPES, declared.params.iter().filter(|param| !param.out))?;
+        check_answers(R::TYPES, declared, Type::is_within)
     }
 }

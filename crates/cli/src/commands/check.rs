@@ -7,7 +7,7 @@ use spinney_lang::project::Project;
 use spinney_lang::{Diagnostic, FileReader, Severity, SourceFile};
 
 use crate::output::{self, count};
-use crate::{Exit, files};
+use crate::{Exit, Fallible, files};
 
 /// Report the errors and likely mistakes in .bt files
 ///
@@ -26,7 +26,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     let (paths, mut exit) = files::find(&args.paths);
     let was_found = !paths.is_empty() || exit == Exit::Success;
     let files = paths.len();
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Exit {
         let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
         output::line(format_args!("{} checked: {errors}, {warnings}", count(files, "file")));
     }
-    exit
+    Ok(exit)
 }
 
 fn to_json(diagnostic: &Diagnostic, files: &[SourceFile]) -> Value {

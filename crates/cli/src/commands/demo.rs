@@ -10,7 +10,7 @@ use spinney_arena::{Arena, Error, Settings, ticks_in};
 use spinney_record::Recorder;
 use spinney_studio::{Link, LinkOptions};
 
-use crate::{Exit, output, record, serve};
+use crate::{Exit, Fallible, output, record, serve};
 
 const MOST_SOLDIERS: usize = 1000;
 /// A week.
@@ -64,35 +64,29 @@ fn seconds(text: &str) -> Result<f32, String> {
     seconds.ok_or_else(|| format!("give a number from 0.02, one tick, to {MOST_SECONDS}, a week"))
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     // All that can be refused comes before `--record` replaces its file.
-    let (mut arena, link) = match set_up(&args) {
-        Ok(ready) => ready,
-        Err(exit) => return exit,
-    };
+    let (mut arena, link) = set_up(&args)?;
     args.record.around(|recorder| {
-        let recording = recorder.map_or(Ok(()), |recorder| record_all(&mut arena, recorder));
-        let played = recording.map_err(complain).and_then(|()| match link {
-            Some(link) => play_live(&args, link, &mut arena),
-            None => play_headless(&args, &mut arena),
-        });
-        if let Err(exit) = played {
-            return exit;
+        recorder.map_or(Ok(()), |recorder| record_all(&mut arena, recorder))?;
+        match link.map(|link| play_live(&args, link, &mut arena)) {
+            Some(Exit::Success) => {}
+            Some(exit) => return Ok(exit),
+            None => play_headless(&args, &mut arena).map_err(of_tree)?,
         }
         let report = arena.report();
         match args.json {
             true => output::line(serde_json::to_string(&report).expect("a report is plain data")),
             false => output::line(report),
         };
-        Exit::Success
+        Ok(Exit::Success)
     })
 }
 
-fn set_up(args: &Args) -> Result<(Arena, Option<Link>), Exit> {
+fn set_up(args: &Args) -> Fallible<(Arena, Option<Link>)> {
     let settings = Settings { soldiers: args.soldiers, teams: args.teams, seed: args.seed };
-    let tree = args.tree.as_ref().map_or_else(|| Ok(settings.built_in_tree()), Tree::load);
-    let arena = tree.map_err(Error::from).and_then(|tree| Arena::new(settings, &tree));
-    let arena = arena.map_err(complain)?;
+    let tree = args.tree.as_ref().map_or_else(|| Ok(settings.built_in_tree()), Tree::load)?;
+    let arena = Arena::new(settings, &tree).map_err(of_tree)?;
     if args.headless {
         return Ok((arena, None));
     }
@@ -100,11 +94,7 @@ fn set_up(args: &Args) -> Result<(Arena, Option<Link>), Exit> {
     if let Some(path) = args.edit.as_ref().or(args.tree.as_ref()) {
         options = options.edit(path);
     }
-    let link = Link::open_with(options).map_err(|cause| {
-        output::error(cause.to_string());
-        Exit::Error
-    })?;
-    Ok((arena, Some(link)))
+    Ok((arena, Some(Link::open_with(options)?)))
 }
 
 fn record_all(arena: &mut Arena, recorder: &Recorder) -> Result<(), Error> {
@@ -115,7 +105,7 @@ fn record_all(arena: &mut Arena, recorder: &Recorder) -> Result<(), Error> {
     Ok(())
 }
 
-fn play_headless(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
+fn play_headless(args: &Args, arena: &mut Arena) -> Result<(), Error> {
     let ticks = ticks_in(args.seconds.unwrap_or(HEADLESS_SECONDS));
     // This draws on standard error, and only if that is a terminal.
     let style = ProgressStyle::with_template("Playing {wide_bar} {percent:>3}%, {eta} left");
@@ -125,10 +115,10 @@ fn play_headless(args: &Args, arena: &mut Arena) -> Result<(), Exit> {
         arena.step()
     });
     progress.finish_and_clear();
-    played.map_err(complain)
+    played
 }
 
-fn play_live(args: &Args, link: Link, arena: &mut Arena) -> Result<(), Exit> {
+fn play_live(args: &Args, link: Link, arena: &mut Arena) -> Exit {
     args.serve.announce(link.url());
     let mut live = Live::new(link, arena);
     // The match goes on after an error, so that the tree can be mended. Each is told once.
@@ -137,16 +127,13 @@ fn play_live(args: &Args, link: Link, arena: &mut Arena) -> Result<(), Exit> {
         if let Err(error) = live.frame(arena)
             && told.insert(error.to_string())
         {
-            complain(error);
+            output::failure(of_tree(error));
         }
     }
-    if told.is_empty() { Ok(()) } else { Err(Exit::Error) }
+    if told.is_empty() { Exit::Success } else { Exit::Error }
 }
 
-fn complain(error: Error) -> Exit {
-    match error {
-        Error::Tree(errors) => output::diagnostics(&spinney::internal::diagnostics(errors)),
-        other => output::error(other.to_string()),
-    }
-    Exit::Error
+/// Unwraps a tree's errors, so that they are printed with their excerpts.
+fn of_tree(error: Error) -> Box<dyn std::error::Error> {
+    if let Error::Tree(errors) = error { errors.into() } else { error.into() }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use spinney_studio::internal::{Site, mount_editor};
 
-use crate::{Exit, output, serve};
+use crate::{Fallible, serve};
 
 /// Edit trees in the browser
 #[derive(clap::Args)]
@@ -15,12 +15,6 @@ pub struct Args {
     serve: serve::Args,
 }
 
-pub fn run(args: Args) -> Exit {
-    match mount_editor(Site::new(args.path.to_string_lossy()), &args.path) {
-        Ok(site) => args.serve.run(site),
-        Err(cause) => {
-            output::error(cause.to_string());
-            Exit::Error
-        }
-    }
+pub fn run(args: Args) -> Fallible {
+    args.serve.run(mount_editor(Site::new(args.path.to_string_lossy()), &args.path)?)
 }

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use spinney::LoadError;
-use spinney_lang::ir::Module;
 use spinney_lang::syntax::quote;
 use spinney_lang::{FileReader, printable};
 use spinney_testing::Failure;
 use spinney_testing::internal::{BUDGET, Outcome, Search, Spot, colored, headed};
 
-use crate::{Exit, files, output};
+use crate::{Exit, Fallible, files, output};
 
 /// The work between two looks at the clock.
 const SLICE: u64 = BUDGET / 64;
@@ -49,12 +48,11 @@ struct Findings {
     tree: Option<Outcome>,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     let (paths, mut exit) = files::find(&args.paths);
     let (mut listed, mut searches) = (Vec::new(), 0);
     for path in &paths {
-        let module = spinney_lang::load(path, &mut FileReader).map(Arc::new);
-        match module.and_then(|it| explore(&it, &args).map_err(spinney::internal::diagnostics)) {
+        match explore(path, &args) {
             Ok(findings) => {
                 searches += findings.rules.len() + findings.tree.iter().len();
                 if findings.rules.iter().any(|rule| rule.failure.is_some()) {
@@ -66,10 +64,7 @@ pub fn run(args: Args) -> Exit {
                     print(path, &findings)
                 }
             }
-            Err(errors) => {
-                output::diagnostics(&errors);
-                exit = Exit::Error;
-            }
+            Err(errors) => exit = output::failure(errors),
         }
     }
     if args.json {
@@ -77,12 +72,13 @@ pub fn run(args: Args) -> Exit {
     }
     if searches == 0 && exit == Exit::Success {
         output::note("no rules were found, and no main tree that can run on its own");
-        return Exit::Failure;
+        return Ok(Exit::Failure);
     }
-    exit
+    Ok(exit)
 }
 
-fn explore(module: &Arc<Module>, args: &Args) -> Result<Findings, LoadError> {
+fn explore(path: &str, args: &Args) -> Fallible<Findings> {
+    let module = &Arc::new(spinney_lang::load(path, &mut FileReader)?);
     let mut rules = Vec::new();
     for (index, rule) in module.rules.iter().enumerate() {
         let search = Search::of_rule(module, index, args.seed)?;

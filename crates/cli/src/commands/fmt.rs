@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use spinney_lang::{Diagnostic, Diagnostics, FileReader, printable};
+use spinney_lang::{FileReader, printable};
 use spinney_studio::internal::replace_file;
 
-use crate::{Exit, files, output};
+use crate::{Exit, Fallible, files, output};
 
 /// Lay out .bt files in the standard style, keeping every comment
 ///
@@ -20,18 +20,15 @@ pub struct Args {
     paths: Vec<PathBuf>,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     let (paths, mut exit) = files::find(&args.paths);
     for path in &paths {
-        exit = exit.max(format(path, args.check).unwrap_or_else(|errors| {
-            output::diagnostics(&errors);
-            Exit::Error
-        }));
+        exit = exit.max(format(path, args.check).unwrap_or_else(output::failure));
     }
-    exit
+    Ok(exit)
 }
 
-fn format(path: &str, check: bool) -> Result<Exit, Diagnostics> {
+fn format(path: &str, check: bool) -> Fallible {
     let file = spinney_lang::read_source(path, &mut FileReader)?;
     let formatted = spinney_lang::format(path, &file.text)?;
     if formatted == file.text {
@@ -41,10 +38,8 @@ fn format(path: &str, check: bool) -> Result<Exit, Diagnostics> {
         output::line(format_args!("not formatted: {}", printable(path)));
         return Ok(Exit::Failure);
     }
-    replace_file(Path::new(path), formatted.as_bytes()).map_err(|cause| {
-        let error = Diagnostic::error(None, format!("cannot write `{path}`: {cause}"));
-        Diagnostics::new(&[], vec![error])
-    })?;
+    replace_file(Path::new(path), formatted.as_bytes())
+        .map_err(|cause| format!("cannot write `{path}`: {cause}"))?;
     output::line(format_args!("formatted {}", printable(path)));
     Ok(Exit::Success)
 }

@@ -6,8 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use spinney_generate::{LANGUAGES, Language, is_same, is_untouched};
 use spinney_lang::FileReader;
 
+use crate::Fallible;
 use crate::derived::Derived;
-use crate::{Exit, output};
 
 /// Write a game's side of a tree: its enums, typed keys, events, and a task for each declaration
 ///
@@ -34,17 +34,10 @@ fn language() -> impl TypedValueParser<Value = &'static Language> {
         .try_map(|name| LANGUAGES.iter().find(|it| it.name == name).ok_or("no such language"))
 }
 
-pub fn run(Args { path, lang, name, derived }: Args) -> Exit {
+pub fn run(Args { path, lang, name, derived }: Args) -> Fallible {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let generated = spinney_lang::load(&path.to_string_lossy(), &mut FileReader)
-        .and_then(|module| lang.generate(&module, name.as_deref().unwrap_or(&stem)));
-    let Ok(code) = generated.map_err(|errors| output::diagnostics(&errors)) else {
-        return Exit::Error;
-    };
-    derived.write(
-        path.with_file_name(format!("{stem}{}", lang.suffix)),
-        &code,
-        is_same,
-        is_untouched,
-    )
+    let module = spinney_lang::load(&path.to_string_lossy(), &mut FileReader)?;
+    let code = lang.generate(&module, name.as_deref().unwrap_or(&stem))?;
+    let beside = path.with_file_name(format!("{stem}{}", lang.suffix));
+    derived.write(beside, &code, is_same, is_untouched)
 }

@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use spinney_import::{Conversion, Note, Overrides, Progress, Tree};
 use spinney_lang::printable;
 
-use crate::Exit;
 use crate::output::{self, count};
+use crate::{Exit, Fallible};
 
 /// Convert Behavior Designer trees to .bt files
 ///
@@ -33,14 +33,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Exit {
-    let overrides = match args.overrides.as_deref().map(Overrides::load).transpose() {
-        Ok(overrides) => overrides.unwrap_or_default(),
-        Err(message) => {
-            output::error(message);
-            return Exit::Error;
-        }
-    };
+pub fn run(args: Args) -> Fallible {
+    let overrides = args.overrides.as_deref().map(Overrides::load).transpose()?.unwrap_or_default();
     let conversion = import(&args, &overrides);
     let mut said = HashSet::new();
     for tree in &conversion.trees {
@@ -54,7 +48,7 @@ pub fn run(args: Args) -> Exit {
         output::note(format_args!("warning: {}", printable(warning)));
     }
     for problem in &conversion.problems {
-        output::error(format!("{}: {}", problem.input, problem.message));
+        output::failure(format!("{}: {}", problem.input, problem.message));
     }
     if !args.json {
         for (name, _) in &conversion.declarations {
@@ -67,7 +61,7 @@ pub fn run(args: Args) -> Exit {
         print_counts(&conversion);
         print_next_step(&conversion);
     }
-    if conversion.problems.is_empty() { Exit::Success } else { Exit::Error }
+    Ok(if conversion.problems.is_empty() { Exit::Success } else { Exit::Error })
 }
 
 fn import(args: &Args, overrides: &Overrides) -> Conversion {

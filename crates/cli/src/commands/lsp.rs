@@ -1,6 +1,6 @@
 //! `spinney lsp`.
 
-use crate::{Exit, output};
+use crate::{Exit, Fallible, output};
 
 /// Serve a text editor over standard input and output, by the Language Server Protocol
 #[derive(clap::Args)]
@@ -10,12 +10,8 @@ pub struct Args {
     stdio: bool,
 }
 
-pub fn run(_: Args) -> Exit {
-    match spinney_lsp::serve_stdio() {
-        Ok(()) => Exit::Success,
-        Err(cause) => {
-            output::error(cause.to_string());
-            Exit::Failure
-        }
-    }
+pub fn run(_: Args) -> Fallible {
+    // 1 is the protocol's code for a server that ends badly.
+    let served = spinney_lsp::serve_stdio().map_err(|cause| output::failure(cause.to_string()));
+    Ok(if served.is_ok() { Exit::Success } else { Exit::Failure })
 }

@@ -17,7 +17,7 @@ mod test;
 mod view;
 mod why;
 
-use crate::Exit;
+use crate::Fallible;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,7 +40,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Exit {
+    pub fn run(self) -> Fallible {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::New(args) => new::run(args),

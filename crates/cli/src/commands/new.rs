@@ -8,7 +8,7 @@ use spinney::Tree;
 use spinney_lang::printable;
 use spinney_lang::syntax::is_name;
 
-use crate::{Exit, output};
+use crate::{Exit, Fallible, output};
 
 const STARTER: &str = include_str!("starter.bt");
 
@@ -22,7 +22,7 @@ pub struct Args {
     path: PathBuf,
 }
 
-pub fn run(Args { mut path }: Args) -> Exit {
+pub fn run(Args { mut path }: Args) -> Fallible {
     if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
         path.push("agent");
     }
@@ -30,18 +30,12 @@ pub fn run(Args { mut path }: Args) -> Exit {
         path.add_extension("bt");
     }
     let shown = path.display().to_string();
-    match create(&path, &starter(&path)) {
-        Ok(()) => {
-            let shown = printable(&shown);
-            output::line(format_args!("wrote {shown}; step through its test with `spinney run`"));
-            return Exit::Success;
-        }
-        Err(_) if path.symlink_metadata().is_ok() => {
-            output::error(format!("`{shown}` already exists, and is left as it is"));
-        }
-        Err(cause) => output::error(format!("cannot write `{shown}`: {cause}")),
-    }
-    Exit::Error
+    create(&path, &starter(&path)).map_err(|cause| match path.symlink_metadata() {
+        Ok(_) => format!("`{shown}` already exists, and is left as it is"),
+        Err(_) => format!("cannot write `{shown}`: {cause}"),
+    })?;
+    output::line(printable(&format!("wrote {shown}; step through its test with `spinney run`")));
+    Ok(Exit::Success)
 }
 
 /// Names the tree after the file, unless that is no name or is taken.

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use spinney_lang::{FileReader, is_pack};
 
+use crate::Fallible;
 use crate::derived::Derived;
-use crate::{Exit, output};
 
 /// Put a .bt file and all that it imports into one text file, such as a Unity text asset
 ///
@@ -20,11 +20,8 @@ pub struct Args {
     derived: Derived,
 }
 
-pub fn run(Args { path, derived }: Args) -> Exit {
-    let loaded = spinney_lang::load(&path.to_string_lossy(), &mut FileReader);
-    let Ok(module) = loaded.map_err(|errors| output::diagnostics(&errors)) else {
-        return Exit::Error;
-    };
+pub fn run(Args { path, derived }: Args) -> Fallible {
+    let module = spinney_lang::load(&path.to_string_lossy(), &mut FileReader)?;
     let is_same = |old: &str, new: &str| old.trim_start_matches('\u{feff}').lines().eq(new.lines());
     derived.write(path.with_extension("txt"), &module.pack(), is_same, is_pack)
 }

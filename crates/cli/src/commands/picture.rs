@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use spinney_lang::{Diagnostics, FileReader};
 use spinney_studio::internal::{picture, replace_file};
 
-use crate::{Exit, output};
+use crate::{Exit, Fallible, output};
 
 /// Draw a tree as an SVG picture
 #[derive(clap::Args)]
@@ -20,25 +20,21 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     let checked = spinney_lang::check(&args.file, &mut FileReader);
     if checked.sound().is_none() {
-        output::diagnostics(&Diagnostics::new(&checked.module.files, checked.diagnostics));
-        return Exit::Error;
+        return Err(Diagnostics::new(&checked.module.files, checked.diagnostics).into());
     }
-    let written = picture(&checked, args.tree.as_deref()).and_then(|svg| match &args.output {
-        None => Ok(_ = output::line(svg)),
+    let svg = picture(&checked, args.tree.as_deref())?;
+    match &args.output {
+        None => _ = output::line(svg),
         Some(path) if path.extension().is_none_or(|it| !it.eq_ignore_ascii_case("svg")) => {
-            Err(format!("the picture is SVG, so `{}` must end in `.svg`", path.display()))
+            return Err(
+                format!("the picture is SVG, so `{}` must end in `.svg`", path.display()).into()
+            );
         }
         Some(path) => replace_file(path, svg.as_bytes())
-            .map_err(|cause| format!("cannot write `{}`: {cause}", path.display())),
-    });
-    written.map_or_else(
-        |message| {
-            output::error(message);
-            Exit::Error
-        },
-        |()| Exit::Success,
-    )
+            .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?,
+    }
+    Ok(Exit::Success)
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use spinney_lang::FileReader;
 use spinney_lang::limits::TEST_TICKS;
-use spinney_lang::{Diagnostics, FileReader};
 use spinney_testing::internal::Story;
 
-use crate::{Exit, output, record};
+use crate::{Exit, Fallible, output, record};
 
 /// Step through a test, and print the tree on each tick where something changed
 ///
@@ -29,29 +29,16 @@ pub struct Args {
     record: record::Args,
 }
 
-pub fn run(args: Args) -> Exit {
-    let mut story = match load(&args) {
-        Ok(story) => story,
-        Err(errors) => {
-            output::diagnostics(&errors);
-            return Exit::Error;
-        }
-    };
+pub fn run(args: Args) -> Fallible {
+    let module = Arc::new(spinney_lang::load(&args.file, &mut FileReader)?);
+    let story = Story::new(&module, args.test.as_deref(), args.ticks)?;
+    let mut story = args.agent.into_iter().try_fold(story, Story::only)?;
     args.record.around(|recorder| {
         if let Some(recorder) = recorder {
             let session = story.session();
             session.attach(recorder.observer(session.tree().name()));
         }
         let went_well = story.tell(&mut |text| _ = output::line(text));
-        if went_well { Exit::Success } else { Exit::Failure }
+        Ok(if went_well { Exit::Success } else { Exit::Failure })
     })
-}
-
-fn load(args: &Args) -> Result<Story, Diagnostics> {
-    let module = Arc::new(spinney_lang::load(&args.file, &mut FileReader)?);
-    let story = Story::new(&module, args.test.as_deref(), args.ticks);
-    args.agent
-        .into_iter()
-        .fold(story, |story, agent| story?.only(agent))
-        .map_err(spinney::internal::diagnostics)
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use spinney_lang::{Diagnostics, FileReader, printable};
+use spinney_lang::{FileReader, printable};
 use spinney_testing::Report;
 use spinney_testing::internal::{BUDGET, Coverage, colored, run_module, run_rules};
 
-use crate::{Exit, files, output};
+use crate::{Exit, Fallible, files, output};
 
 /// Run the tests and rules in .bt files
 ///
@@ -28,7 +28,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
 }
 
-pub fn run(args: Args) -> Exit {
+pub fn run(args: Args) -> Fallible {
     let (paths, mut exit) = files::find(&args.paths);
     let mut coverage = args.coverage.then(Coverage::default);
     let (mut passed, mut failed) = (0, 0);
@@ -39,10 +39,7 @@ pub fn run(args: Args) -> Exit {
                 passed += report.passed();
                 failed += report.failures().len();
             }
-            Err(errors) => {
-                output::diagnostics(&errors);
-                exit = Exit::Error;
-            }
+            Err(errors) => exit = output::failure(errors),
         }
     }
     for line in coverage.iter().flat_map(Coverage::lines) {
@@ -52,22 +49,16 @@ pub fn run(args: Args) -> Exit {
         output::note("no tests were found");
     }
     output::line(format_args!("{passed} passed, {failed} failed"));
-    exit.max(if passed > 0 && failed == 0 { Exit::Success } else { Exit::Failure })
+    Ok(exit.max(if passed > 0 && failed == 0 { Exit::Success } else { Exit::Failure }))
 }
 
-fn test_file(
-    path: &str,
-    args: &Args,
-    coverage: Option<&mut Coverage>,
-) -> Result<Report, Diagnostics> {
+fn test_file(path: &str, args: &Args, coverage: Option<&mut Coverage>) -> Fallible<Report> {
     let mut module = spinney_lang::load(path, &mut FileReader)?;
     let only = args.only.as_deref();
     module.tests.retain(|test| only.is_none_or(|name| test.name == name));
     module.rules.retain(|rule| !args.no_rules && only.is_none_or(|name| rule.name == name));
     let module = Arc::new(module);
-    run_module(&module, coverage)
-        .and_then(|tests| run_rules(&module, BUDGET, tests))
-        .map_err(spinney::internal::diagnostics)
+    Ok(run_rules(&module, BUDGET, run_module(&module, coverage)?)?)
 }
 
 fn print(path: &str, report: &Report) {

@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use spinney_lang::printable;
-use spinney_record::Recording;
-
-use crate::{Exit, output, serve};
+use crate::{Fallible, record, serve};
 
 /// Open a recording in the debugger, in the browser
 ///
@@ -19,17 +16,7 @@ pub struct Args {
     serve: serve::Args,
 }
 
-pub fn run(args: Args) -> Exit {
-    let path = args.recording.display().to_string();
-    let recording = match Recording::open(&args.recording) {
-        Ok(recording) => recording,
-        Err(cause) => {
-            output::error(format!("cannot read `{path}`: {cause}"));
-            return Exit::Error;
-        }
-    };
-    if let Some(damage) = recording.damage() {
-        output::note(printable(&format!("warning: `{path}`: {damage}")));
-    }
-    args.serve.run(spinney_studio::internal::viewer(&path, recording))
+pub fn run(args: Args) -> Fallible {
+    let recording = record::open(&args.recording)?;
+    args.serve.run(spinney_studio::internal::viewer(&args.recording.to_string_lossy(), recording))
 }

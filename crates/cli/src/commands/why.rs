@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::json;
-use spinney_lang::printable;
 use spinney_record::{Answer, Error, Life, Recording};
 
-use crate::{Exit, output};
+use crate::{Exit, Fallible, output, record};
 
 /// The most agents that are explained at once, and the most nodes of each.
 const MOST_AGENTS: usize = 32;
@@ -76,23 +75,13 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Exit {
-    let path = args.recording.display();
-    let answered = Recording::open(&args.recording).and_then(|recording| {
-        if let Some(damage) = recording.damage() {
-            output::note(printable(&format!("warning: `{path}`: {damage}")));
-        }
-        match args.tick {
-            Some(tick) => explain(&recording, tick, &args),
-            None => summarize(&recording, &args),
-        }
-    });
-    match answered {
-        Ok(()) => return Exit::Success,
-        Err(Error::NotFound(message)) => output::error(message),
-        Err(cause) => output::error(format!("cannot read `{path}`: {cause}")),
+pub fn run(args: Args) -> Fallible {
+    let recording = record::open(&args.recording)?;
+    match args.tick {
+        Some(tick) => explain(&recording, tick, &args)?,
+        None => summarize(&recording, &args)?,
     }
-    Exit::Error
+    Ok(Exit::Success)
 }
 
 fn summarize(recording: &Recording, args: &Args) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::nodes::{Source, children};
+use super::nodes::{ScriptText, children};
 use crate::limits;
 use crate::value::{Literal, Scalar, Type};
 
@@ -24,11 +24,11 @@ pub enum Constant {
 }
 
 impl Constant {
-    pub fn new(source: Source, node: Node) -> Self {
+    pub fn new(source: ScriptText, node: Node) -> Self {
         Self::at(source, node, 0).unwrap_or(Self::Unknown)
     }
 
-    fn at(source: Source, node: Node, depth: usize) -> Option<Self> {
+    fn at(source: ScriptText, node: Node, depth: usize) -> Option<Self> {
         let inner = |node| Self::at(source, node, depth + 1);
         let binary =
             |left, op: &str, right| Self::Binary(Box::new(left), op.into(), Box::new(right));

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::nodes::{Source, children};
+use super::nodes::{ScriptText, children};
 
 /// The methods of a list that change it.
 const CHANGES: &str =
@@ -30,7 +30,7 @@ pub struct Method {
 }
 
 impl Method {
-    pub fn new(source: Source, node: Node) -> Self {
+    pub fn new(source: ScriptText, node: Node) -> Self {
         let name = source.field(node, "name");
         // The editor's Reset button calls `OnReset`, which sets every field.
         let runs = name != "OnReset";
@@ -46,7 +46,7 @@ impl Method {
         self.name == "OnUpdate"
     }
 
-    pub fn accessors(source: Source, property: Node) -> Vec<Self> {
+    pub fn accessors(source: ScriptText, property: Node) -> Vec<Self> {
         let name = source.field(property, "name");
         let accessors = property.child_by_field_name("accessors").into_iter().flat_map(children);
         (accessors.chain(property.child_by_field_name("value")).take(3))
@@ -57,7 +57,7 @@ impl Method {
             .collect()
     }
 
-    fn read(source: Source, node: Node, name: String) -> Self {
+    fn read(source: ScriptText, node: Node, name: String) -> Self {
         let mut method = Self { name, ..Self::default() };
         let (mut parameters, mut locals) = (HashSet::new(), HashSet::new());
         // Expressions whose `Value` changes, and those that are arguments, with the callee.
@@ -112,7 +112,7 @@ impl Method {
 }
 
 /// What an assignment, a `++` or a `--` changes.
-fn assigned<'a>(source: Source, node: Node<'a>) -> Vec<Node<'a>> {
+fn assigned<'a>(source: ScriptText, node: Node<'a>) -> Vec<Node<'a>> {
     let steps = || node.children(&mut node.walk()).any(|it| matches!(source.text(it), "++" | "--"));
     match children(node).first() {
         Some(&tuple) if tuple.kind() == "tuple_expression" => {
@@ -124,7 +124,7 @@ fn assigned<'a>(source: Source, node: Node<'a>) -> Vec<Node<'a>> {
 }
 
 /// The `x` of `x.Value` or `x.Value[i]`.
-fn holder<'a>(source: Source, mut node: Node<'a>) -> Option<Node<'a>> {
+fn holder<'a>(source: ScriptText, mut node: Node<'a>) -> Option<Node<'a>> {
     if node.kind() == "element_access_expression" {
         node = node.child_by_field_name("expression")?;
     }
@@ -133,7 +133,7 @@ fn holder<'a>(source: Source, mut node: Node<'a>) -> Option<Node<'a>> {
 }
 
 /// The `x` of `x`, `this.x` or `x<T>`, or else `""`.
-fn last_name<'a>(source: Source<'a>, node: Node) -> &'a str {
+fn last_name<'a>(source: ScriptText<'a>, node: Node) -> &'a str {
     let name = match node.kind() {
         "identifier" | "generic_name" => source.name(node),
         "member_access_expression" => source.field(node, "name"),

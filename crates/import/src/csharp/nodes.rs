@@ -22,9 +22,9 @@ pub fn children(node: Node) -> Vec<Node> {
 
 /// The text that nodes point into.
 #[derive(Clone, Copy)]
-pub struct Source<'a>(pub &'a str);
+pub struct ScriptText<'a>(pub &'a str);
 
-impl<'a> Source<'a> {
+impl<'a> ScriptText<'a> {
     pub fn text(self, node: Node) -> &'a str {
         self.0.get(node.byte_range()).unwrap_or("")
     }

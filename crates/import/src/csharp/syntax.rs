@@ -6,7 +6,7 @@ use tree_sitter::{Node, Parser};
 
 use super::constants::Constant;
 use super::methods::Method;
-use super::nodes::{Source, TypeName, children};
+use super::nodes::{ScriptText, TypeName, children};
 use crate::limits;
 
 /// A class, a struct or an enum, or one part of a `partial` one.
@@ -53,7 +53,8 @@ pub fn parse(text: &str) -> Vec<Declared> {
     let mut types = Vec::new();
     for text in std::iter::once(text).chain(last_branches(text).as_deref()) {
         if let Some(tree) = parser.parse(text, None) {
-            let mut file = File { source: Source(text), usings: Rc::default(), types: &mut types };
+            let mut file =
+                File { source: ScriptText(text), usings: Rc::default(), types: &mut types };
             file.items(tree.root_node(), "", 0);
         }
     }
@@ -79,7 +80,7 @@ fn last_branches(text: &str) -> Option<String> {
 }
 
 struct File<'a> {
-    source: Source<'a>,
+    source: ScriptText<'a>,
     usings: Rc<Usings>,
     types: &'a mut Vec<Declared>,
 }

@@ -36,7 +36,7 @@ pub enum Access {
 }
 
 /// What a use says about one parameter.
-pub struct Slot<'a> {
+pub struct ParamUse<'a> {
     pub field: &'a str,
     /// What its name is made from.
     pub wanted: &'a str,
@@ -46,7 +46,7 @@ pub struct Slot<'a> {
     pub default: Option<Literal>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> ParamUse<'a> {
     pub fn new(field: &'a str, ty: Type) -> Self {
         Self { field, wanted: field, ty, access: Access::Reads, default: None }
     }
@@ -128,9 +128,9 @@ impl Declarations {
 
     /// The index of a parameter that the use has yet to give. It is added if it is new, unless
     /// there is no room.
-    pub fn declare(&mut self, call: &Call, slot: Slot) -> Option<usize> {
+    pub fn declare(&mut self, call: &Call, slot: ParamUse) -> Option<usize> {
         let Declaration { params, param_names, .. } = &mut self.items[call.id];
-        let Slot { field, wanted, ty, access, default } = slot;
+        let ParamUse { field, wanted, ty, access, default } = slot;
         let is_free = |index| call.args.iter().all(|arg| arg.0 != index);
         let fits = |it: &Param| it.field == field && it.ty == ty && it.access == access;
         let index = (0..params.len()).find(|&it| fits(&params[it]) && is_free(it));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use spinney_lang::catalogue::Builtin;
 
 use super::Mapper;
-use super::declarations::{Request, Slot};
+use super::declarations::{ParamUse, Request};
 use crate::model::{Behavior, Task};
 use crate::names::{excerpt, snake_case};
 use crate::output::{Call, Expr, Head, Kind, Node, Op};
@@ -79,7 +79,7 @@ impl Mapper<'_, '_> {
             if is_variable || (node == Builtin::Send && !is_empty) {
                 let field = &format!("value{number}");
                 let value = self.expression(&source, operand);
-                self.pass(&mut call, Slot::new(field, operand.literal.ty()), Some(value));
+                self.pass(&mut call, ParamUse::new(field, operand.literal.ty()), Some(value));
             }
         }
         Some(call)

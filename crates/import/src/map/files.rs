@@ -9,7 +9,7 @@ use std::path::Path;
 use super::variables::Variable;
 use super::{Context, Mapped, enums, links};
 use crate::csharp::Scripts;
-use crate::model::Source;
+use crate::model::TreeFile;
 use crate::names::excerpt;
 use crate::output::{File, Node, Program, Storage, Tree};
 
@@ -95,7 +95,7 @@ pub(super) fn plan(mut cx: Context) -> Plan {
     Plan { program, common, trees }
 }
 
-fn heading(Source { path, behavior, .. }: &Source) -> String {
+fn heading(TreeFile { path, behavior, .. }: &TreeFile) -> String {
     let origin = excerpt(&Path::new(path).file_name().unwrap_or_default().to_string_lossy());
     format!("Imported from Behavior Designer: {origin}\n{}", behavior.description)
 }

@@ -1,7 +1,7 @@
 //! The leaves that the game implements.
 
 use super::Mapper;
-use super::declarations::{Access, Request, Slot};
+use super::declarations::{Access, ParamUse, Request};
 use crate::csharp::{self, Class};
 use crate::model::{Field, Operand, Task, Value};
 use crate::names::{excerpt, snake_case};
@@ -101,7 +101,7 @@ impl Mapper<'_, '_> {
         }
     }
 
-    fn slot<'f>(&self, it: Use, field: &'f str, ty: Type, is_shared: bool) -> Slot<'f> {
+    fn slot<'f>(&self, it: Use, field: &'f str, ty: Type, is_shared: bool) -> ParamUse<'f> {
         let (declared, survey) = (it.declared(field), &self.cx.survey);
         let listed = self.cx.overrides.of(it.task).and_then(|given| given.out.as_ref());
         let is_written = it.class.is_some_and(|class| class.effects.writes.contains(field));
@@ -121,7 +121,11 @@ impl Mapper<'_, '_> {
             }
             None => Access::Reads,
         };
-        Slot { access, default: declared.and_then(|it| it.default.clone()), ..Slot::new(field, ty) }
+        ParamUse {
+            access,
+            default: declared.and_then(|it| it.default.clone()),
+            ..ParamUse::new(field, ty)
+        }
     }
 
     fn pass_field(
@@ -155,11 +159,11 @@ impl Mapper<'_, '_> {
                         Access::Reads => Some(self.expression(name, operand)),
                         _ => self.out_argument(it.task, name, operand),
                     };
-                    self.pass(call, Slot { wanted, ..slot }, value);
+                    self.pass(call, ParamUse { wanted, ..slot }, value);
                 }
             },
             Value::Array(items) if let Some((ty, value)) = self.array(name, items) => {
-                let slot = Slot { access: Access::Reads, ..self.slot(it, name, ty, false) };
+                let slot = ParamUse { access: Access::Reads, ..self.slot(it, name, ty, false) };
                 self.pass(call, slot, Some(value));
             }
             Value::Array(_) | Value::Task(_) => {
@@ -177,7 +181,7 @@ impl Mapper<'_, '_> {
         name.map(Expr::Variable)
     }
 
-    pub(super) fn pass(&mut self, call: &mut Call, slot: Slot, value: Option<Expr>) {
+    pub(super) fn pass(&mut self, call: &mut Call, slot: ParamUse, value: Option<Expr>) {
         let field = slot.field;
         match (self.cx.declarations.declare(call, slot), value) {
             (Some(index), Some(value)) => self.cx.declarations.pass(call, index, value),

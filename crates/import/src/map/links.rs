@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::model::Source;
+use crate::model::TreeFile;
 use crate::names::snake_case;
 use crate::overrides::Overrides;
 
@@ -22,11 +22,11 @@ pub struct Links {
 
 /// Leaves each source with either tasks at its root or an external tree. Gives the path of each
 /// whose external tree is not among the sources, with that tree's GUID.
-pub fn settle_externals(sources: &mut [Source], overrides: &Overrides) -> Vec<(String, String)> {
+pub fn settle_externals(sources: &mut [TreeFile], overrides: &Overrides) -> Vec<(String, String)> {
     let with_tasks = sources.iter().filter(|source| source.behavior.root.is_some());
     let found: HashSet<String> = with_tasks.flat_map(|it| guids(it, overrides)).cloned().collect();
     let mut lacking = Vec::new();
-    for Source { path, behavior, .. } in sources {
+    for TreeFile { path, behavior, .. } in sources {
         let Some(guid) = behavior.external.clone() else { continue };
         let is_found = found.contains(&guid);
         if behavior.root.is_some() && is_found {
@@ -46,13 +46,13 @@ pub fn settle_externals(sources: &mut [Source], overrides: &Overrides) -> Vec<(S
 }
 
 /// The GUIDs that mean a source.
-fn guids<'a>(source: &'a Source, overrides: &'a Overrides) -> impl Iterator<Item = &'a String> {
+fn guids<'a>(source: &'a TreeFile, overrides: &'a Overrides) -> impl Iterator<Item = &'a String> {
     let given = overrides.references.iter().filter(|(_, file)| source.is_file(file));
     given.map(|(guid, _)| guid).chain(&source.guid)
 }
 
 impl Links {
-    pub fn new(sources: &[Source], overrides: &Overrides) -> Self {
+    pub fn new(sources: &[TreeFile], overrides: &Overrides) -> Self {
         let by_guid = targets(sources, overrides);
         let mut edges: Vec<Vec<usize>> = (sources.iter())
             .map(|source| {
@@ -76,7 +76,7 @@ impl Links {
     }
 }
 
-fn targets(sources: &[Source], overrides: &Overrides) -> HashMap<String, Target> {
+fn targets(sources: &[TreeFile], overrides: &Overrides) -> HashMap<String, Target> {
     let mut targets = HashMap::new();
     let mut without_guid = HashMap::new();
     for (index, source) in sources.iter().enumerate() {

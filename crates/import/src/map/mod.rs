@@ -29,7 +29,7 @@ use self::guess::Survey;
 use self::links::Links;
 use self::variables::{Saved, Variables};
 use crate::csharp::Scripts;
-use crate::model::{Behavior, Operand, Source, Task, Value};
+use crate::model::{Behavior, Operand, Task, TreeFile, Value};
 use crate::names::{Names, excerpt, snake_case};
 use crate::output::{Expr, Node};
 use crate::overrides::Overrides;
@@ -38,7 +38,7 @@ use crate::value::{Literal, Type};
 
 /// What all trees of a run share.
 struct Context<'a> {
-    sources: &'a [Source],
+    sources: &'a [TreeFile],
     scripts: &'a Scripts,
     overrides: &'a Overrides,
     survey: Survey<'a>,
@@ -87,7 +87,7 @@ struct Mapper<'a, 'b> {
 
 /// `globals` are the saved global variables. Call [`settle_externals`] first.
 pub fn map(
-    sources: &[Source],
+    sources: &[TreeFile],
     globals: &[Operand],
     scripts: &Scripts,
     overrides: &Overrides,

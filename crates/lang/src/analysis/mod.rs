@@ -10,7 +10,9 @@ mod watches;
 pub use self::cleanup::Beside;
 pub use self::outcomes::Outcomes;
 use crate::catalogue::{Builtin, Category, Nature};
-use crate::ir::{Arg, Expanded, Expr, ExprKind, Module, NodeId, NodeKind, VarId};
+use crate::ir::{
+    Arg, EventId, Expanded, Expr, ExprKind, Module, Node, NodeId, NodeKind, TaskId, VarId,
+};
 
 /// What is known of one node of an expanded tree.
 #[derive(Clone, Copy, Debug)]
@@ -127,6 +129,19 @@ impl Expanded {
         args.filter_map(|arg| if let Arg::Value(it) = arg { Some(it) } else { None })
             .chain(self.nodes[node].kept.iter().map(|(_, value)| value))
             .flat_map(Expr::walk)
+    }
+
+    /// The event that a node takes or sends.
+    pub fn event(&self, node: NodeId) -> Option<EventId> {
+        if let Some(&Arg::Event(event)) = self.arg(node, "event") { Some(event) } else { None }
+    }
+
+    /// The tasks that its nodes and expressions call, each perhaps more than once.
+    pub fn tasks(&self) -> impl Iterator<Item = TaskId> {
+        let own = |node: &Node| if let NodeKind::Task(it) = node.kind { Some(it) } else { None };
+        let asked = |it: &Expr| if let ExprKind::Call(it, _) = it.kind { Some(it) } else { None };
+        let expressions = (0..self.nodes.len()).flat_map(|node| self.expressions(node));
+        self.nodes.iter().filter_map(own).chain(expressions.filter_map(asked))
     }
 
     /// The variables that a node may write.

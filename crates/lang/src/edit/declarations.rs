@@ -9,7 +9,9 @@ use crate::source::BOM;
 use crate::syntax::{File, Item, ItemKind, Name, TaskKind, Var};
 
 /// What a [`Declaration`] is, in the order that a new file gets them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum DeclarationKind {
     Import,
@@ -66,17 +68,8 @@ pub fn declarations(file: &File) -> Vec<Declaration<'_>> {
 }
 
 fn variable(var: &Var, tree: Option<usize>) -> Declaration<'_> {
-    let (kind, span) = (DeclarationKind::Variable, var.span);
-    Declaration {
-        kind,
-        name: &var.name.text,
-        head: span,
-        span,
-        var: Some(var),
-        values: &[],
-        size: None,
-        tree,
-    }
+    let (kind, name, span) = (DeclarationKind::Variable, &var.name.text, var.span);
+    Declaration { kind, name, head: span, span, var: Some(var), values: &[], size: None, tree }
 }
 
 pub(super) fn declaration(item: &Item) -> Option<Declaration<'_>> {

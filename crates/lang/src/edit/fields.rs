@@ -82,3 +82,16 @@ pub fn fields(node: &Node, vocabulary: &Vocabulary) -> Vec<Field> {
     }
     fields
 }
+
+/// A node's arguments on one line, as a card shows them. Its `abort` has a badge, and is left out.
+pub fn shown_args(text: &str, node: &Node, builtin: Option<Builtin>) -> String {
+    let names = Vec::from_iter(builtin.map_or(&[][..], Builtin::params).iter().map(|it| it.name));
+    let abort =
+        names.iter().position(|&it| it == "abort").and_then(|at| pair(&names, node.args())[at]);
+    let shown = node.args().iter().enumerate().filter(|it| Some(it.0) != abort);
+    let written = match node.form {
+        Form::Call(_) => Vec::from_iter(shown.map(|(_, arg)| &text[arg.span().range()])).join(", "),
+        _ => text[node.name.span.end as usize..node.head.end as usize].to_owned(),
+    };
+    Vec::from_iter(written.lines().map(str::trim)).join(" ")
+}

@@ -34,7 +34,7 @@ pub use complete::{Completion, Completions, complete};
 pub use curves::{Curve, curves};
 pub use declarations::{Declaration, DeclarationKind, declarations};
 pub use describe::{Description, SymbolKind, describe, type_of};
-pub use fields::{Field, fields};
+pub use fields::{Field, fields, shown_args};
 pub use highlight::{Highlight, highlight};
 pub use history::{History, Step};
 pub use layout::{Layout, line_end};
@@ -51,7 +51,9 @@ use draft::Draft;
 /// Only `Delete`, `Cut`, `Comment` and `Undeclare` remove comments. Nodes that come under a priority
 /// or utility selector get a `priority`, and under a `switch` a `case`. They lose it where none is
 /// allowed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "TreeEdit"))]
+#[serde(tag = "kind", rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Edit {
     /// Puts the nodes in `text` before the child at `index`. A file without a tree gets one.

@@ -11,7 +11,9 @@ use crate::syntax::Node;
 use crate::{Checked, Span};
 
 /// A section of the palette.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Group {
     /// `defer` is one, and so is a tree with several `node` parameters.
@@ -66,7 +68,9 @@ pub struct Slot {
 }
 
 /// What a [`Slot`] takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum SlotKind {
     /// An expression.
     Value,

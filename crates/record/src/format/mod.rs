@@ -10,10 +10,10 @@ mod event;
 mod ledger;
 mod read;
 mod state;
-mod value;
 mod write;
 
 use serde::{Deserialize, Serialize};
+pub use spinney::internal::Stored;
 
 pub use self::event::{Cause, Change, Event, Writer};
 pub use self::ledger::{
@@ -21,7 +21,6 @@ pub use self::ledger::{
 };
 pub use self::read::{MOST_BYTES, read};
 pub use self::state::{Input, NodeState, Refusal, Shift, State, Status, VarState, Write};
-pub use self::value::Stored;
 pub use self::write::{FileSink, append, to_bytes};
 
 /// As in PNG, these bytes show up a transfer that changed line ends or dropped the high bit.

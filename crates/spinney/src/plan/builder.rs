@@ -285,8 +285,7 @@ impl<'a> Builder<'a> {
 
     /// The event that the node takes or sends.
     pub fn event(&self) -> EventId {
-        let event = |arg: &Arg| if let Arg::Event(event) = arg { Some(*event) } else { None };
-        self.node().args.iter().find_map(event).unwrap_or_default()
+        self.tree.expanded().event(self.id).unwrap_or_default()
     }
 
     /// The timer that an argument names, unless it was left out.

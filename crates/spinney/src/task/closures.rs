@@ -161,10 +161,17 @@ pub(crate) struct Stateless<F, P>(pub F, pub OnLoad, pub PhantomData<fn(P)>);
 
 fn check_look(shapes: &[Shape], answers: &[Type], declared: &Declaration) -> Result<(), String> {
     check_params(shapes, declared.params.iter().filter(|param| !param.out))?;
-    let is_alike = |(own, declared): (&Type, &Type)| own.is_alike(*declared);
-    if answers.len() == declared.answers.len()
-        && answers.iter().zip(&declared.answers).all(is_alike)
-    {
+    check_answers(answers, declared, Type::is_alike)
+}
+
+/// Compares what a typed condition or query gives with what the tree declares.
+pub fn check_answers(
+    answers: &[Type],
+    declared: &Declaration,
+    fits: fn(Type, Type) -> bool,
+) -> Result<(), String> {
+    let mut pairs = answers.iter().zip(&declared.answers);
+    if answers.len() == declared.answers.len() && pairs.all(|(own, ty)| fits(*own, *ty)) {
         return Ok(());
     }
     let types = answers.iter().map(|ty| ty.in_full()).collect::<Vec<_>>().join(", ");

@@ -57,25 +57,13 @@ impl<G: Game, L: BatchLook<G>> AnyLook<G> for L {
         call: &Call,
         answers: &mut Answers,
     ) -> Mask {
+        let mut batch = LookBatch { agents, world, frame, call, answers, holds: 0 };
         match call.lanes != Mask::MAX && call.args.constants().is_some() {
-            true => look(self, agents, world, frame, call, answers),
-            false => look_apart(self, agents, world, frame, call, answers),
+            true => self.look(&mut batch),
+            false => return look_apart(self, agents, world, frame, call, batch.answers),
         }
+        batch.holds
     }
-}
-
-#[inline(always)]
-fn look<G: Game>(
-    task: &impl BatchLook<G>,
-    agents: &Agents<G::Agent>,
-    world: &G::World<'_>,
-    frame: &Frame,
-    call: &Call,
-    answers: &mut Answers,
-) -> Mask {
-    let mut batch = LookBatch { agents, world, frame, call, answers, holds: 0 };
-    task.look(&mut batch);
-    batch.holds
 }
 
 #[inline(never)]
@@ -87,7 +75,9 @@ fn look_apart<G: Game>(
     call: &Call,
     answers: &mut Answers,
 ) -> Mask {
-    look(task, agents, world, frame, call, answers)
+    let mut batch = LookBatch { agents, world, frame, call, answers, holds: 0 };
+    task.look(&mut batch);
+    batch.holds
 }
 
 /// A [`BatchAction`] with any type of state.

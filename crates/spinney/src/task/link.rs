@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spinney_lang::ir::{self, ExprKind, NodeKind, VarId};
+use spinney_lang::ir::{self, VarId};
 use spinney_lang::{Diagnostic, Diagnostics, nearest};
 
 use super::agents::Agents;
@@ -98,16 +98,7 @@ fn find_key(tree: &Tree, key: &Key) -> Result<Option<VarId>, Diagnostic> {
 /// For each declared task, whether a node or an expression of the tree calls it.
 pub(crate) fn used_tasks(tree: &Tree) -> Vec<bool> {
     let mut used = vec![false; tree.module().tasks.len()];
-    for (id, node) in tree.expanded().nodes.iter().enumerate() {
-        if let NodeKind::Task(task) = node.kind {
-            used[task] = true;
-        }
-        for expr in tree.expanded().expressions(id) {
-            if let ExprKind::Call(task, _) = expr.kind {
-                used[task] = true;
-            }
-        }
-    }
+    tree.expanded().tasks().for_each(|task| used[task] = true);
     used
 }
 

@@ -52,8 +52,9 @@ pub(crate) mod sealed {
     #[derive(Clone, Copy)]
     pub struct Shape {
         /// `None` for any list.
-        pub(crate) ty: Option<Type>,
-        pub(crate) out: bool,
+        pub ty: Option<Type>,
+        /// Whether it is written.
+        pub out: bool,
     }
 
     /// Hands out one lane's arguments, in order.
@@ -245,7 +246,7 @@ pub(crate) fn call_action<G: Game, R>(
 }
 
 /// Compares what a typed task takes with the parameters that it will be given.
-pub(crate) fn check_params<'a>(
+pub fn check_params<'a>(
     shapes: &[Shape],
     declared: impl Iterator<Item = &'a Parameter>,
 ) -> Result<(), String> {

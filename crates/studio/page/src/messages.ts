@@ -129,7 +129,12 @@ export type Control = { "do": "pause" } | { "do": "resume" } | { "do": "step" } 
  */
 export type CrowdSlot = { crowd: string, index: number, };
 
-export type Declared = { kind: "import" | "enum" | "variable" | "timer" | "slots" | "event" | "query" | "condition" | "action" | "tree" | "test" | "rule", name: string, 
+/**
+ * What a [`Declaration`] is, in the order that a new file gets them.
+ */
+export type DeclarationKind = "import" | "enum" | "variable" | "timer" | "slots" | "event" | "query" | "condition" | "action" | "tree" | "test" | "rule";
+
+export type Declared = { kind: DeclarationKind, name: string, 
 /**
  * Its text, without a body.
  */
@@ -237,6 +242,11 @@ export type Greeting = { title: string,
 modes: Array<string>, };
 
 /**
+ * A section of the palette.
+ */
+export type Group = "composite" | "decorator" | "action" | "condition" | "subtree";
+
+/**
  * An empty `value` stands for the default.
  */
 export type HandStep = { "do": "tick", seconds: string | null, } | { "do": "restart" } | { "do": "mock", name: string, value: string, parts: Array<[string, string]>, } | { "do": "set", name: string, value: string, } | { "do": "send", name: string, parts: Array<[string, string]>, };
@@ -249,13 +259,13 @@ export type Hello = Record<symbol, never>;
 /**
  * What one of the open file's imports declares.
  */
-export type Imported = { kind: string, name: string, head: string, 
+export type Imported = { kind: DeclarationKind, name: string, head: string, 
 /**
  * That of its name.
  */
 place: SourcePlace, };
 
-export type KindView = "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup";
+export type KindView = "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown";
 
 export type KnownType = { name: string, 
 /**
@@ -329,7 +339,7 @@ export type NodeCurve = {
  */
 input: string, points: Array<[number, number]>, };
 
-export type NodeField = { name: string, kind: "value" | "out" | "abort" | "event" | "timer" | "pool" | "label" | "several", ty: string | null, required: boolean, default: string | null, 
+export type NodeField = { name: string, kind: SlotKind, ty: string | null, required: boolean, default: string | null, 
 /**
  * Empty if it is left out.
  */
@@ -369,7 +379,7 @@ pools: Array<PoolView<CrowdSlot>>, aborts: Array<AbortMark>,
  */
 tick_seconds: number | null, };
 
-export type PaletteItem = { name: string, group: "composite" | "decorator" | "action" | "condition" | "subtree", doc: string, 
+export type PaletteItem = { name: string, group: Group, doc: string, 
 /**
  * The text of a new node.
  */
@@ -569,6 +579,11 @@ overridden: Array<number>, timers: Array<TimerView>, };
 export type SkippedStep = { index: number, text: string, problem: string, };
 
 /**
+ * What a [`Slot`] takes.
+ */
+export type SlotKind = "value" | "out" | "abort" | "event" | "timer" | "pool" | "label" | "several";
+
+/**
  * A stretch of any file, counted as in its document.
  */
 export type SourcePlace = { file: string, range: [number, number], 
@@ -608,7 +623,12 @@ export type TimerView = { name: string,
 left: number, };
 
 /**
- * `spinney_lang::edit::Edit`, which says what each does.
+ * One change to a file. A `node` or a `parent` indexes its [`outline`], a `field` indexes the
+ * node's [`fields`], and a `declaration` indexes its [`declarations`].
+ *
+ * Only `Delete`, `Cut`, `Comment` and `Undeclare` remove comments. Nodes that come under a priority
+ * or utility selector get a `priority`, and under a `switch` a `case`. They lose it where none is
+ * allowed.
  */
 export type TreeEdit = { "kind": "insert", parent: number, index: number, text: string, } | { "kind": "move", nodes: Array<number>, parent: number, index: number, } | { "kind": "wrap", nodes: Array<number>, name: string, } | { "kind": "unwrap", node: number, } | { "kind": "replace", node: number, name: string, } | { "kind": "duplicate", nodes: Array<number>, } | { "kind": "delete", nodes: Array<number>, } | { "kind": "cut", nodes: Array<number>, } | { "kind": "disable", nodes: Array<number>, disabled: boolean, } | { "kind": "comment", node: number, text: string, } | { "kind": "label", node: number, label: string, } | { "kind": "setField", node: number, field: number, value: string, } | { "kind": "setCurve", node: number, curve: number, points: Array<[number, number]>, } | { "kind": "extract", node: number, name: string, } | { "kind": "declare", text: string, tree: number | null, } | { "kind": "redeclare", declaration: number, text: string, } | { "kind": "undeclare", declaration: number, } | { "kind": "addValue", declaration: number, name: string, } | { "kind": "removeValue", declaration: number, value: number, };
 
@@ -646,7 +666,7 @@ export type View = { live: LiveView | null,
  */
 sight: Sight | null, };
 
-export type WrittenNode = { parent: number | null, kind: "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown", name: string, label: string | null, 
+export type WrittenNode = { parent: number | null, kind: KindView, name: string, label: string | null, 
 /**
  * Its arguments but `abort`, on one line.
  */

@@ -45,16 +45,10 @@ struct ScoreView {
     best: bool,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum StatusView {
-    Idle,
-    Running,
-    Success,
-    Failure,
-    Aborted,
-}
+#[cfg_attr(test, ts(type = r#""idle" | "running" | "success" | "failure" | "aborted""#))]
+pub struct StatusView(pub &'static str);
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -77,18 +71,6 @@ struct Sentence {
     tick: Option<u64>,
     node: Option<usize>,
     place: Option<String>,
-}
-
-impl From<AgentStatus> for StatusView {
-    fn from(status: AgentStatus) -> Self {
-        match status {
-            AgentStatus::Idle => Self::Idle,
-            AgentStatus::Running => Self::Running,
-            AgentStatus::Success => Self::Success,
-            AgentStatus::Failure => Self::Failure,
-            AgentStatus::Aborted => Self::Aborted,
-        }
-    }
 }
 
 impl AccountView {
@@ -116,7 +98,7 @@ impl AccountView {
             let status = if is_waiting { AgentStatus::Idle } else { moment.status(node) };
             (status != AgentStatus::Idle || score.is_some() || phase.is_some()).then(|| MarkView {
                 node: card,
-                status: status.into(),
+                status: StatusView(status.name()),
                 stale: stale[node] && !is_waiting,
                 score,
                 phase: phase.map(Phase::name),

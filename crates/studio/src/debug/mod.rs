@@ -16,7 +16,7 @@ use crate::server::{Call, Site};
 pub use account::AccountView;
 pub use overview::{NextAbort, Survey, branch};
 pub use squads::{PoolView, TimerView};
-pub use tree::{TreeView, stamp};
+pub use tree::{KindView, TreeView, stamp};
 
 /// A slot of a crowd. Unlike an id, it goes on to the agent that is spawned there next.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

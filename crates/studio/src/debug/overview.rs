@@ -128,7 +128,7 @@ impl Survey {
 fn agent(slot: &CrowdSlot, tenants: &Tenants<'_>, now: Option<&Moment>) -> AgentView {
     AgentView {
         slot: slot.clone(),
-        status: now.map(|moment| moment.status(0).into()),
+        status: now.map(|moment| StatusView(moment.status(0).name())),
         branch: now.and_then(branch).map(str::to_owned),
         number: tenants.0.first().map_or(slot.index, |life| life.agent()),
         group: now.map_or(0, Moment::group),

@@ -1,11 +1,13 @@
 //! A tree as the page draws it.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 use spinney::{NodeInfo, Tree, internal};
 use spinney_lang::catalogue::Category;
-use spinney_lang::ir::{self, Abort, Arg, Module, NodeKind, TaskKind};
+use spinney_lang::ir::{self, Abort, Arg, Module, NodeKind};
+use spinney_lang::{edit, syntax};
 
 /// Nodes and variables are at their indexes in [`Tree::nodes`] and [`Tree::vars`].
 #[derive(Serialize)]
@@ -32,10 +34,10 @@ struct NodeView {
     place: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-enum KindView {
+pub enum KindView {
     Start,
     Composite,
     Decorator,
@@ -43,6 +45,19 @@ enum KindView {
     Action,
     Subtree,
     Cleanup,
+    Unknown,
+}
+
+impl From<Category> for KindView {
+    fn from(category: Category) -> Self {
+        match category {
+            Category::Composite => Self::Composite,
+            Category::Decorator => Self::Decorator,
+            Category::Condition => Self::Condition,
+            Category::Action => Self::Action,
+            Category::Cleanup => Self::Cleanup,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -68,9 +83,22 @@ impl TreeView {
     pub fn of(tree: &Tree) -> Self {
         let module = internal::module(tree);
         let expanded = internal::expanded(tree);
+        let parsed =
+            Vec::from_iter((0..).zip(&module.files).map(|(at, it)| syntax::parse(at, &it.text)));
+        let written = parsed.iter().flat_map(edit::outline).filter_map(|entry| entry.node);
+        let written: HashMap<_, _> = written.map(|node| (node.head, node)).collect();
         let nodes = tree.nodes().zip(&expanded.nodes).enumerate();
         let nodes = nodes.map(|(index, (info, node))| {
-            NodeView::of(module, info, node, expanded.is_ever_observed(index))
+            let (text, builtin) =
+                (&module.files[node.span.file as usize].text, expanded.builtin(index));
+            let args = written.get(&node.span).map(|it| edit::shown_args(text, it, builtin));
+            NodeView::of(
+                module,
+                info,
+                node,
+                args.unwrap_or_default(),
+                expanded.is_ever_observed(index),
+            )
         });
         let vars = tree.vars().map(|var| VarView {
             name: var.name().to_owned(),
@@ -89,49 +117,43 @@ impl TreeView {
 }
 
 impl NodeView {
-    fn of(module: &Module, info: NodeInfo<'_>, node: &ir::Node, observed: bool) -> Self {
-        let (file, line, column) = info.place();
+    fn of(
+        module: &Module,
+        info: NodeInfo<'_>,
+        node: &ir::Node,
+        args: String,
+        observed: bool,
+    ) -> Self {
         Self {
             parent: info.parent(),
-            kind: kind(module, node),
+            kind: match node.kind {
+                NodeKind::Subtree(_) if node.parent.is_none() => KindView::Start,
+                NodeKind::Subtree(_) => KindView::Subtree,
+                _ => node.facts.nature.category.into(),
+            },
             name: info.name().to_owned(),
             label: info.label().map(str::to_owned),
-            args: written_args(module, info.name(), node),
+            args,
             abort: node.args.iter().find_map(|arg| match arg {
                 &Arg::Abort(abort) if abort != Abort::None => Some(abort.name()),
                 _ => None,
             }),
             observed,
-            place: format!("{file}:{line}:{column}"),
+            place: module.place(node.span),
         }
     }
 }
 
-fn kind(module: &Module, node: &ir::Node) -> KindView {
-    match node.kind {
-        NodeKind::Subtree(_) if node.parent.is_none() => KindView::Start,
-        NodeKind::Subtree(_) => KindView::Subtree,
-        NodeKind::Branch(..) => KindView::Decorator,
-        NodeKind::Task(task) if module.tasks[task].kind == TaskKind::Action => KindView::Action,
-        NodeKind::Task(_) => KindView::Condition,
-        NodeKind::Builtin(builtin) => match builtin.category() {
-            Category::Composite => KindView::Composite,
-            Category::Decorator => KindView::Decorator,
-            Category::Condition => KindView::Condition,
-            Category::Action => KindView::Action,
-            Category::Cleanup => KindView::Cleanup,
-        },
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn written_args(module: &Module, name: &str, node: &ir::Node) -> String {
-    // An ordered composite has no other argument.
-    if node.parent.is_none() || matches!(node.args[..], [Arg::Abort(_)]) {
-        return String::new();
+    #[test]
+    fn a_card_shows_every_argument_but_the_abort() {
+        let text = "var n = 0\ntree t { selector(self) { switch(n, abort: self) { case(1, 2) { if n > 0 } }
+            random_selector(abort: lower, avoid_repeat: true) { wait(1,\n max: 2) } } }";
+        let view = TreeView::of(&Tree::from_text(text).unwrap());
+        let args = Vec::from_iter(view.nodes.iter().map(|node| &*node.args));
+        assert_eq!(args, ["", "", "n", "1, 2", "n > 0", "avoid_repeat: true", "1, max: 2"]);
     }
-    let head = &module.files[node.span.file as usize].text[node.span.range()];
-    let rest = head.strip_prefix(name).unwrap_or(head).trim();
-    let bracketed = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let args = bracketed.filter(|_| name != "if").unwrap_or(rest);
-    args.lines().map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned()
 }

@@ -51,7 +51,7 @@ pub struct Use {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Imported {
-    pub kind: String,
+    pub kind: DeclarationKind,
     pub name: String,
     pub head: String,
     /// That of its name.
@@ -112,7 +112,7 @@ impl<'a> Places<'a> {
                     continue;
                 };
                 all.push(Imported {
-                    kind: word(declared.kind),
+                    kind: declared.kind,
                     name: declared.name.to_owned(),
                     head: file.text[declared.head.range()].replace('\r', ""),
                     place: self.of(&Place { path: path.clone(), range: name.span.range() }),

@@ -54,11 +54,7 @@ pub struct ChangeFile {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum FileChange {
-    Edit(
-        #[serde(with = "TreeEdit")]
-        #[cfg_attr(test, ts(as = "TreeEdit"))]
-        Edit,
-    ),
+    Edit(Edit),
     /// Renames what is named at an offset, in the whole folder.
     Rename {
         at: u32,
@@ -115,34 +111,6 @@ pub fn step_name(edit: &Edit) -> &'static str {
         }
         Edit::Undeclare { .. } => "removing a declaration",
     }
-}
-
-/// `spinney_lang::edit::Edit`, which says what each does.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(remote = "Edit", tag = "kind", rename_all = "camelCase")]
-#[cfg_attr(test, ts(tag = "kind", rename_all = "camelCase"))]
-#[allow(dead_code, reason = "serde builds an `Edit` in its place")]
-enum TreeEdit {
-    Insert { parent: usize, index: usize, text: String },
-    Move { nodes: Vec<usize>, parent: usize, index: usize },
-    Wrap { nodes: Vec<usize>, name: String },
-    Unwrap { node: usize },
-    Replace { node: usize, name: String },
-    Duplicate { nodes: Vec<usize> },
-    Delete { nodes: Vec<usize> },
-    Cut { nodes: Vec<usize> },
-    Disable { nodes: Vec<usize>, disabled: bool },
-    Comment { node: usize, text: String },
-    Label { node: usize, label: String },
-    SetField { node: usize, field: usize, value: String },
-    SetCurve { node: usize, curve: usize, points: Vec<[f32; 2]> },
-    Extract { node: usize, name: String },
-    Declare { text: String, tree: Option<usize> },
-    Redeclare { declaration: usize, text: String },
-    Undeclare { declaration: usize },
-    AddValue { declaration: usize, name: String },
-    RemoveValue { declaration: usize, value: usize },
 }
 
 #[derive(Default, Serialize)]

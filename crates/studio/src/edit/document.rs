@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
-use spinney::internal;
-use spinney_lang::catalogue::Builtin;
-use spinney_lang::edit::{self, Definition, Entry, Group, Layout, SlotKind, Vocabulary};
+use spinney_lang::edit::{
+    self, DeclarationKind, Definition, Entry, Group, Layout, SlotKind, Vocabulary,
+};
 use spinney_lang::index::Usage;
 use spinney_lang::ir::{Module, NodeKind, Scalar, Type};
 use spinney_lang::project::{Problem, Project};
-use spinney_lang::syntax::{Form, Node};
+use spinney_lang::syntax::Node;
 use spinney_lang::{Checked, Span};
 
 use super::across::{Imported, Places, SourceProblem};
 use super::buffer::{Buffer, OnDisk};
 use super::folder::Folder;
 use super::page_text::PageText;
+use crate::debug::KindView;
 
 /// A range is two offsets in `text`, in UTF-16 units.
 #[derive(Serialize)]
@@ -66,13 +67,7 @@ pub struct Conflict {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WrittenNode {
     pub parent: Option<usize>,
-    #[cfg_attr(
-        test,
-        ts(
-            type = r#""start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown""#
-        )
-    )]
-    pub kind: &'static str,
+    pub kind: KindView,
     pub name: String,
     pub label: Option<String>,
     /// Its arguments but `abort`, on one line.
@@ -102,13 +97,7 @@ pub struct NodeCurve {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NodeField {
     pub name: String,
-    #[cfg_attr(
-        test,
-        ts(
-            type = r#""value" | "out" | "abort" | "event" | "timer" | "pool" | "label" | "several""#
-        )
-    )]
-    pub kind: String,
+    pub kind: SlotKind,
     pub ty: Option<String>,
     pub required: bool,
     pub default: Option<String>,
@@ -122,11 +111,7 @@ pub struct NodeField {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PaletteItem {
     pub name: String,
-    #[cfg_attr(
-        test,
-        ts(type = r#""composite" | "decorator" | "action" | "condition" | "subtree""#)
-    )]
-    pub group: String,
+    pub group: Group,
     pub doc: String,
     /// The text of a new node.
     pub template: String,
@@ -139,13 +124,7 @@ pub struct PaletteItem {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Declared {
-    #[cfg_attr(
-        test,
-        ts(
-            type = r#""import" | "enum" | "variable" | "timer" | "slots" | "event" | "query" | "condition" | "action" | "tree" | "test" | "rule""#
-        )
-    )]
-    pub kind: String,
+    pub kind: DeclarationKind,
     pub name: String,
     /// Its text, without a body.
     pub head: String,
@@ -220,7 +199,7 @@ impl Document {
         });
         let item = |definition: &Definition, owner| PaletteItem {
             name: definition.name.clone(),
-            group: word(definition.group),
+            group: definition.group,
             doc: definition.doc.clone(),
             template: vocabulary.template(definition),
             file: definition
@@ -306,8 +285,8 @@ fn observed(module: &Arc<Module>) -> BTreeSet<Span> {
         if definition.span.file != 0 || reached.contains(&id) {
             continue;
         }
-        let Ok(tree) = internal::tree(module, id) else { continue };
-        let (expanded, nodes) = (internal::expanded(&tree), &internal::expanded(&tree).nodes);
+        let Ok(expanded) = &module.expand(id) else { continue };
+        let nodes = &expanded.nodes;
         let observed = (0..nodes.len()).filter(|&node| expanded.is_ever_observed(node));
         heads.extend(observed.map(|node| nodes[node].span));
         reached.extend(nodes.iter().filter_map(|node| match node.kind {
@@ -338,11 +317,11 @@ impl NodeDescriber<'_> {
         let fields = entry.node.map_or(Vec::new(), |node| edit::fields(node, vocabulary));
         let curves =
             entry.node.into_iter().flat_map(|node| edit::curves(node, &self.checked.index));
-        let abort = fields.iter().find(|field| field.slot.kind == SlotKind::Abort);
+        let builtin = vocabulary.get(entry.name()).and_then(|it| it.builtin);
         let extent = self.layout.extent(entry.span);
         let field = |field: &edit::Field| NodeField {
             name: field.slot.name.clone(),
-            kind: word(field.slot.kind),
+            kind: field.slot.kind,
             ty: field.slot.ty.map(|ty| ty.to_string()),
             required: field.slot.required,
             default: field.slot.default.clone(),
@@ -351,12 +330,12 @@ impl NodeDescriber<'_> {
         };
         WrittenNode {
             parent: entry.parent,
-            kind: entry.node.map_or("start", |node| kind(node, vocabulary)),
+            kind: entry.node.map_or(KindView::Start, |node| kind(node, vocabulary)),
             name: entry.name().to_owned(),
             label: entry.node.and_then(|node| Some(node.label.as_ref()?.value.clone())),
             args: entry
                 .node
-                .map_or(String::new(), |node| self.args(node, abort.and_then(|it| it.value))),
+                .map_or(String::new(), |node| edit::shown_args(self.text, node, builtin)),
             disabled: entry.node.is_some_and(|node| node.disabled.is_some()),
             observed: entry.node.is_some_and(|node| self.observed.contains(&node.head)),
             head: self.page.range(entry.node.map_or(entry.tree.name.span, |node| node.head)),
@@ -367,17 +346,6 @@ impl NodeDescriber<'_> {
                 .map(|it| NodeCurve { input: self.slice(it.input), points: it.points })
                 .collect(),
         }
-    }
-
-    fn args(&self, node: &Node, abort: Option<Span>) -> String {
-        let written = match &node.form {
-            Form::Call(_) => {
-                let shown = node.args().iter().filter(|arg| Some(arg.value.span) != abort);
-                shown.map(|arg| self.slice(arg.span())).collect::<Vec<_>>().join(", ")
-            }
-            _ => self.slice(Span { start: node.name.span.end, ..node.head }),
-        };
-        written.lines().map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
     fn type_named(&self, name: Span) -> Option<Type> {
@@ -393,7 +361,7 @@ impl NodeDescriber<'_> {
             values: values.collect(),
             size: declaration.size,
             at: name.map(|name| self.page.offset(name.start as usize)),
-            kind: word(declaration.kind),
+            kind: declaration.kind,
             name: declaration.name.to_owned(),
             head: self.slice(declaration.head),
             tree: declaration.tree,
@@ -407,14 +375,14 @@ impl NodeDescriber<'_> {
     }
 }
 
-fn kind(node: &Node, vocabulary: &Vocabulary) -> &'static str {
+fn kind(node: &Node, vocabulary: &Vocabulary) -> KindView {
     match vocabulary.get(&node.name.text).map(|found| (found.group, found.builtin)) {
-        Some((_, Some(Builtin::Defer))) => "cleanup",
-        Some((Group::Composite, _)) => "composite",
-        Some((Group::Decorator, _)) => "decorator",
-        Some((Group::Condition, _)) => "condition",
-        Some((Group::Action, _)) => "action",
-        Some((Group::Subtree, _)) => "subtree",
-        None => "unknown",
+        Some((_, Some(builtin))) => builtin.category().into(),
+        Some((Group::Composite, _)) => KindView::Composite,
+        Some((Group::Decorator, _)) => KindView::Decorator,
+        Some((Group::Condition, _)) => KindView::Condition,
+        Some((Group::Action, _)) => KindView::Action,
+        Some((Group::Subtree, _)) => KindView::Subtree,
+        None => KindView::Unknown,
     }
 }

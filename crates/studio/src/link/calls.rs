@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use spinney::{Crowd, Game, Tasks, Tree, Type, Value, internal};
+use spinney::{Tree, Type, Value, internal};
 use spinney_record::Recording;
 
 use super::breakpoints::{BreakpointHit, BreakpointView, Trigger};
@@ -202,20 +202,9 @@ impl Control {
 
 /// Evaluates text as the initial value of a variable, so that it means what it would in a file.
 fn constant(tree: &Tree, ty: Type, text: &str) -> Result<Value, String> {
-    struct NoGame;
-    impl Game for NoGame {
-        type Agent = ();
-        type World<'w> = ();
-    }
-
-    let enums = internal::module(tree).enums.iter().map(|it| it.ty);
-    let enums = String::from_iter(
-        enums.map(|it| format!("enum {} {{ {} }}\n", it.name(), it.values().join(", "))),
-    );
-    let file = format!("{enums}tree t {{ idle }}\nshared var value: {ty} = {text}");
-    let program = Tree::from_text(&file).and_then(|tree| Tasks::<NoGame>::new().link(&tree));
-    let program = program.map_err(|error| {
-        error.problems().first().map(|problem| problem.message.clone()).unwrap_or_default()
-    })?;
-    Crowd::new(&program).get_shared("value").map_err(|error| error.to_string())
+    let enums = internal::module(tree).enums.iter().map(|it| format!("{}\n", it.ty));
+    let file = format!("{}var value: {ty} = {text}", String::from_iter(enums));
+    let probe = spinney_lang::load_text("<value>", &file, "a value imports nothing")
+        .map_err(|it| it.first_error().to_owned())?;
+    Ok(internal::initial(&probe.vars[0]))
 }

@@ -14,7 +14,7 @@ use super::{BUDGET, Search, writing};
 use crate::Failure;
 use crate::playback::Playback;
 use crate::running::sought_in;
-use crate::style::{BAD, BOLD, excerpt, heading, paint, place, shorten};
+use crate::style::{BAD, BOLD, excerpt, heading, paint, shorten};
 
 /// What came of a search.
 pub struct Outcome {
@@ -220,7 +220,7 @@ impl Search {
 }
 
 fn quoted(module: &Module, span: Span) -> String {
-    format!("  {}: {}", place(module, span), paint(BOLD, excerpt(module, span)))
+    format!("  {}: {}", module.place(span), paint(BOLD, excerpt(module, span)))
 }
 
 /// Runs a test as if it were pasted at the end of the module's first file, and gives its failure.

@@ -1,10 +1,11 @@
 import { type KeyboardEvent, memo, useState } from "react";
 import { startDrag } from "../graph/dragging";
 import { nodeIcon } from "../graph/icons";
+import { takesChildren } from "../graph/model";
 import type { PaletteItem } from "../messages";
 import { Prose } from "../shell/Prose";
 import { awaitNode, commitTyped, holdTyped, takeTyped, useAdding } from "./adding";
-import { addOrWrap, takesChildren } from "./placing";
+import { addOrWrap } from "./placing";
 import { editSelected, type Intent, useEditor } from "./store";
 
 const GROUPS = [

@@ -22,21 +22,13 @@ import {
   Undo2,
   Ungroup,
 } from "lucide-react";
+import { takesChildren } from "../graph/model";
 import type { EditedFile, TreeEdit } from "../messages";
 import { notifyError } from "../shell/Notices";
 import { focusOn } from "./focus";
 import { ask } from "./Prompt";
 import { goTo } from "./places";
-import {
-  beside,
-  branchOf,
-  childrenOf,
-  headsBranch,
-  isWithin,
-  lastIn,
-  placeFor,
-  takesChildren,
-} from "./placing";
+import { beside, branchOf, childrenOf, headsBranch, isWithin, lastIn, placeFor } from "./placing";
 import {
   type Aim,
   change,

@@ -1,11 +1,5 @@
-import type { Dragged, DropTarget } from "../graph/model";
-import {
-  BRANCH_HEADS,
-  type EditedFile,
-  type PaletteItem,
-  type TreeEdit,
-  type WrittenNode,
-} from "../messages";
+import { type Dragged, type DropTarget, takesChildren } from "../graph/model";
+import { BRANCH_HEADS, type EditedFile, type PaletteItem, type TreeEdit } from "../messages";
 
 /** Before the child at `index`. */
 export interface Place {
@@ -16,9 +10,6 @@ export interface Place {
 export function childrenOf({ nodes }: EditedFile, parent: number): number[] {
   return nodes.flatMap((node, index) => (node.parent === parent ? [index] : []));
 }
-
-export const takesChildren = (kind: WrittenNode["kind"]) =>
-  ["start", "composite", "decorator", "cleanup"].includes(kind);
 
 export const headsBranch = (node?: { name: string }) => BRANCH_HEADS.includes(node?.name ?? "");
 

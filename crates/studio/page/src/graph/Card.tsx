@@ -11,6 +11,7 @@ import {
   type Phase,
   showsScore,
   sourceOf,
+  takesChildren,
   titleOf,
 } from "./model";
 import { StatusIcon } from "./StatusIcon";
@@ -37,8 +38,6 @@ export type CardNode = Node<CardData, "card">;
 
 /** Collapses or expands a node. */
 export const ToggleContext = createContext<(id: string) => void>(() => {});
-
-const PARENT_KINDS = ["start", "composite", "decorator", "cleanup"];
 
 const PHASES: Record<Phase, string> = {
   holds: "A commit holds: nothing above it can interrupt",
@@ -148,7 +147,7 @@ function CardView({ data }: NodeProps<CardNode>) {
           {collapsed ? "+" : <Minus size={9} strokeWidth={3} />}
         </button>
       )}
-      {draggable && PARENT_KINDS.includes(node.kind) && (
+      {draggable && takesChildren(node.kind) && (
         <span
           className="card-port"
           role="img"

@@ -1,8 +1,8 @@
+import type { StatusView } from "../messages";
 import { statusIcons } from "./icons";
-import type { NodeStatus } from "./model";
 
 /** A status by shape as well as by color. */
-export function StatusIcon({ status }: { status: NodeStatus }) {
+export function StatusIcon({ status }: { status: StatusView }) {
   const Icon = statusIcons[status];
   return (
     <span className="status-icon" data-status={status} role="img" aria-label={status}>

@@ -1,5 +1,5 @@
-import type { AccountView } from "../messages";
-import type { Arrow, Marks, NodeStatus } from "./model";
+import type { AccountView, StatusView } from "../messages";
+import type { Arrow, Marks } from "./model";
 
 /** Gives the id of the card that has a number in an account. */
 type IdOf = (node: number) => string;
@@ -20,6 +20,6 @@ export function arrowsOf({ aborts }: AccountView, idOf: IdOf): Arrow[] {
   );
 }
 
-export function statusOf(account: AccountView | undefined, node: number): NodeStatus {
+export function statusOf(account: AccountView | undefined, node: number): StatusView {
   return account?.marks.find((mark) => mark.node === node)?.status ?? "idle";
 }

@@ -39,9 +39,10 @@ import {
   X,
   Zap,
 } from "lucide-react";
-import type { GraphNode, NodeKind, NodeStatus } from "./model";
+import type { KindView, StatusView } from "../messages";
+import type { GraphNode } from "./model";
 
-const byKind: Record<NodeKind, LucideIcon> = {
+const byKind: Record<KindView, LucideIcon> = {
   start: Play,
   composite: Rows3,
   decorator: Spline,
@@ -98,7 +99,7 @@ export function nodeIcon({ kind, name }: Pick<GraphNode, "kind" | "name">): Luci
   return (kind !== "start" && kind !== "subtree" && byName.get(name)) || byKind[kind];
 }
 
-export const statusIcons: Record<NodeStatus, LucideIcon> = {
+export const statusIcons: Record<StatusView, LucideIcon> = {
   idle: Pause,
   running: Play,
   success: Check,

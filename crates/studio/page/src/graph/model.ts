@@ -1,14 +1,11 @@
-export type NodeKind =
-  "start" | "composite" | "decorator" | "condition" | "action" | "subtree" | "cleanup" | "unknown";
-
-export type NodeStatus = "idle" | "running" | "success" | "failure" | "aborted";
+import type { KindView, MarkView, StatusView } from "../messages";
 
 /** A node as it is written. A graph's list has parents before children, in written order. */
 export interface GraphNode {
   id: string;
   /** `null` for the first node, which is Start. */
   parent: string | null;
-  kind: NodeKind;
+  kind: KindView;
   /** Of the built-in node, task or tree. */
   name: string;
   label?: string | null;
@@ -22,11 +19,11 @@ export interface GraphNode {
 }
 
 /** A delay that a node makes, or bears. */
-export type Phase = "holds" | "put off" | "due" | "waits";
+export type Phase = NonNullable<MarkView["phase"]>;
 
 /** What changes about a node without moving it. */
 export interface Marks {
-  status?: NodeStatus;
+  status?: StatusView;
   /** Its status is from an earlier run of its parent, or the tree has ended. */
   faded?: boolean;
   /** The current value of a `priority`, and whether it is the best of its selector's. */
@@ -78,6 +75,9 @@ export function lineage(outline: Outline, id: string): string[] {
   }
   return ids;
 }
+
+export const takesChildren = (kind: KindView) =>
+  ["start", "composite", "decorator", "cleanup"].includes(kind);
 
 export function titleOf(node: GraphNode): string {
   return node.kind === "start" ? "Start" : (node.label ?? node.name);

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use spinney::{Value, internal};
-use spinney_lang::ir::{Arg, ExprKind, NodeKind, Param, Scalar, Scope, TaskKind, Type};
+use spinney_lang::edit::values_of;
+use spinney_lang::ir::{Param, Scope, TaskKind, Type};
 use spinney_testing::internal::{Mock, Session};
 
 use crate::edit::document::word;
@@ -39,26 +40,14 @@ pub struct PlayPart {
 }
 
 fn choices(ty: Type) -> Vec<String> {
-    let Type::One(Scalar::Enum(ty)) = ty else { return Vec::new() };
-    ty.values().iter().map(|value| format!("{}.{value}", ty.name())).collect()
+    if ty == Type::BOOL { Vec::new() } else { values_of(ty) }
 }
 
 pub fn of(session: &Session) -> Vec<PlayInput> {
     let module = internal::module(session.tree());
-    let (mut tasks, mut events) = (BTreeSet::new(), BTreeSet::new());
     let tree = internal::expanded(session.tree());
-    for (id, node) in tree.nodes.iter().enumerate() {
-        if let NodeKind::Task(task) = node.kind {
-            tasks.insert(task);
-        }
-        if let Some(&Arg::Event(event)) = tree.arg(id, "event") {
-            events.insert(event);
-        }
-        tasks.extend(tree.expressions(id).filter_map(|expr| match expr.kind {
-            ExprKind::Call(task, _) => Some(task),
-            _ => None,
-        }));
-    }
+    let events = (0..tree.nodes.len()).filter_map(|node| tree.event(node));
+    let (tasks, events) = (BTreeSet::from_iter(tree.tasks()), BTreeSet::from_iter(events));
     let part = |param: &Param, value: Option<&Value>| PlayPart {
         name: param.name.clone(),
         ty: param.ty.to_string(),

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use spinney::NodeInfo;
-use spinney_lang::{Diagnostics, Severity, syntax};
+use spinney_lang::{Diagnostics, syntax};
 
 use self::agents::PlayAgent;
 use self::by_hand::SkippedStep;
@@ -140,8 +140,7 @@ pub fn play(workspace: &Workspace, call: Play) -> Result<PlayState, String> {
 }
 
 fn obstacle(found: Diagnostics) -> String {
-    let first = found.iter().find(|it| it.severity == Severity::Error);
-    first.map_or_else(|| found.to_string(), |error| format!("cannot play: {}", error.message))
+    format!("cannot play: {}", found.first_error())
 }
 
 /// The name and the place of each of some items.

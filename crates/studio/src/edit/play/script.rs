@@ -175,10 +175,5 @@ fn unmocked(module: &Module, query: &str) -> Option<String> {
 }
 
 fn initial(module: &Module, var: &str) -> Option<String> {
-    let var = module.vars.iter().find(|it| it.name == var)?;
-    let value = var
-        .initial
-        .as_ref()
-        .and_then(|it| spinney::internal::evaluate_offline(it, |_| false.into()));
-    Some(value.unwrap_or_else(|| type_of(var.ty).default_value()).to_string())
+    Some(spinney::internal::initial(module.vars.iter().find(|it| it.name == var)?).to_string())
 }

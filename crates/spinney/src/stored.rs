@@ -1,11 +1,13 @@
-//! Values as they are written. The encoding has no recursion, so no file can overflow the stack.
+//! Values as recordings and hosts' saves write them. The encoding has no recursion, so no file can
+//! overflow the stack. A released variant never changes.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
-use spinney::internal::{self, AnyValue};
-use spinney::{Entity, Value, Variant};
 
+use crate::{Entity, Value, Variant};
+
+/// A value that can be written and read.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Encoded")]
 pub struct Stored(pub Value);
@@ -32,12 +34,25 @@ enum StoredScalar {
 impl Stored {
     /// Whether it is this value to the bit, so a NaN that stays is no change, and `-0.0` is one.
     pub fn is(&self, value: &Value) -> bool {
-        internal::identical(&self.0, value)
+        self.0.identical(value)
     }
 
     /// Roughly the bytes that it holds on the heap.
     pub fn heap_bytes(&self) -> usize {
-        internal::weight(&self.0)
+        self.0.weight()
+    }
+
+    /// The value, with each entity's new handle.
+    pub fn remapped(&self, remap: &mut dyn FnMut(Entity) -> Option<Entity>) -> Value {
+        let mut one = |value: &Value| match value {
+            Value::Entity(entity) => Value::Entity(entity.and_then(&mut *remap)),
+            other => other.clone(),
+        };
+        if let Value::List(items) = &self.0 {
+            Value::List(items.iter().map(one).collect())
+        } else {
+            one(&self.0)
+        }
     }
 }
 
@@ -66,18 +81,16 @@ impl From<Encoded> for Stored {
 
 impl StoredScalar {
     fn of(value: &Value) -> Option<Self> {
-        Some(match value.into() {
-            AnyValue::Bool(value) => Self::Bool(value),
-            AnyValue::Int(value) => Self::Int(value),
-            AnyValue::Float(value) => Self::Float(value),
-            AnyValue::String(text) => Self::String(text.clone()),
-            AnyValue::Vec2(vector) => Self::Vec2(vector),
-            AnyValue::Vec3(vector) => Self::Vec3(vector),
-            AnyValue::Entity(entity) => Self::Entity(entity.map(|entity| entity.0)),
-            AnyValue::Enum(variant) => {
-                Self::Enum(variant.ty().name().into(), variant.name().into())
-            }
-            AnyValue::List(_) => return None,
+        Some(match value {
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Int(value) => Self::Int(*value),
+            Value::Float(value) => Self::Float(*value),
+            Value::String(text) => Self::String(text.clone()),
+            Value::Vec2(vector) => Self::Vec2(*vector),
+            Value::Vec3(vector) => Self::Vec3(*vector),
+            Value::Entity(entity) => Self::Entity(entity.map(|entity| entity.0)),
+            Value::Enum(variant) => Self::Enum(variant.ty().name().into(), variant.name().into()),
+            Value::List(_) => return None,
         })
     }
 
