@@ -26,7 +26,7 @@ pub type VarId = usize;
 pub type NodeId = usize;
 
 /// A file and all that it imports. Only that of a [`Checked`](crate::Checked) may have errors.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Module {
     /// The file that was asked for, then its imports. A [`Span`] names one by its index.
     pub files: Vec<SourceFile>,

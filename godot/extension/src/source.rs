@@ -102,9 +102,8 @@ impl Source {
     }
 
     pub fn complain(&self, module: &Module, span: Span, message: String) -> Complaint {
-        let file = &module.files[span.file as usize];
-        let line = file.line_column(span.start).0;
-        Complaint { file: format!("{}{}", self.scheme, file.path), line, message }
+        let (path, line, _) = module.locate(span);
+        Complaint { file: format!("{}{path}", self.scheme), line, message }
     }
 
     fn complaints(&self, problems: &[Problem]) -> Vec<Complaint> {

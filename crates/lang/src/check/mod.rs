@@ -97,6 +97,7 @@ impl Sources {
     }
 }
 
+#[derive(Default)]
 struct Checker<'a> {
     module: Module,
     report: Report,
@@ -151,42 +152,11 @@ fn check(
         report.push(error.clone());
     }
     let mut checker = Checker {
-        module: Module {
-            files,
-            tasks: Vec::new(),
-            events: Vec::new(),
-            vars: Vec::new(),
-            enums: Vec::new(),
-            timers: Vec::new(),
-            pools: Vec::new(),
-            trees: Vec::new(),
-            main_tree: None,
-            tests: Vec::new(),
-            rules: Vec::new(),
-            warnings: Vec::new(),
-        },
+        module: Module { files, ..Module::default() },
         report,
         mentions,
-        tree: None,
-        definitions: HashMap::new(),
-        events: HashMap::new(),
-        globals: Variables::default(),
-        enums: HashMap::new(),
-        fields: None,
-        own_labels: HashMap::new(),
-        switched: None,
-        locals: Variables::default(),
-        hiding: HashMap::new(),
-        doubtful: HashSet::new(),
-        untyped: HashSet::new(),
-        switches: HashMap::new(),
         complete: complete && !parsed.iter().any(|file| file.truncated),
-        constant: false,
-        filled: 0,
-        uses: Vec::new(),
-        leaf_labels: BTreeSet::new(),
-        labels: HashMap::new(),
-        sought_labels: Vec::new(),
+        ..Default::default()
     };
     let trees = checker.declare(parsed);
     let sound = Vec::from_iter(trees.into_iter().zip(0..).map(|(tree, id)| checker.tree(id, tree)));
