@@ -4,11 +4,13 @@
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
+
 use crate::mask::{LANES, Mask, bit};
 
 const CACHE_LINE_BYTES: usize = 64;
 
-/// How many lanes [`some`] asks for.
+/// How many lanes [`some`] asks for, and how many items a [`Trickle`] does at a time.
 const FEW: usize = 6;
 
 /// Asks for the start of each item.
@@ -19,6 +21,40 @@ pub fn all<T>(items: &[T]) {
     items.iter().step_by(step).for_each(|item| address(item));
     // The items need not begin where a line does.
     one(items, items.len().saturating_sub(1));
+}
+
+/// Asks for the start of each item, a few at a time. Asking for all of a block's agents at once stalls
+/// the processor, and makes a tick of a million a tenth slower.
+#[derive(Default)]
+pub struct Trickle {
+    /// Addresses, which are never read.
+    next: Cell<usize>,
+    end: Cell<usize>,
+}
+
+impl Trickle {
+    /// First asks for all that is left of the earlier items.
+    #[inline]
+    pub fn begin<T>(&self, items: &[T]) {
+        while self.go_on::<T>() {}
+        let range = items.as_ptr_range();
+        self.next.set(range.start.addr());
+        self.end.set(range.end.addr());
+    }
+
+    /// Gives whether any were left.
+    #[inline(always)]
+    pub fn go_on<T>(&self) -> bool {
+        let (next, step) = (self.next.get(), size_of::<T>().max(CACHE_LINE_BYTES));
+        let is_left = next < self.end.get();
+        if is_left {
+            (0..FEW).for_each(|at| {
+                address(std::ptr::without_provenance::<T>(next.wrapping_add(at * step)))
+            });
+            self.next.set(next.saturating_add(FEW * step));
+        }
+        is_left
+    }
 }
 
 /// Asks for the cells of the lowest few of `lanes`. It always asks as often, since a loop that ended

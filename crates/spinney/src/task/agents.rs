@@ -52,9 +52,9 @@ impl<T> Agents<T> {
 
     /// Fetches everyone if `lanes` is full, and else its lowest few.
     #[inline]
-    pub fn prefetch(&self, lanes: Mask) {
+    pub fn prefetch(&self, lanes: Mask, ahead: &prefetch::Trickle) {
         match lanes {
-            Mask::MAX => prefetch::all(&self.cells),
+            Mask::MAX => ahead.begin(&self.cells),
             _ => prefetch::some(&self.cells, lanes),
         }
     }

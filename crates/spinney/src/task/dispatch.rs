@@ -9,6 +9,7 @@ use super::batch::{ActBatch, BatchAction, BatchLook, LookBatch, States};
 use crate::declaration::Declaration;
 use crate::host::{ActionCall, Answers, Call, Host};
 use crate::mask::{LANES, Mask, Outcome, each};
+use crate::prefetch::Trickle;
 use crate::state::action_state::{ActionKind, OnLoad, Remap, StateColumn};
 use crate::state::frame::Frame;
 use crate::{AgentId, Game, Look, Value};
@@ -182,6 +183,8 @@ pub struct GameHost<'a, 'w, G: Game> {
     /// The index of the block that `agents` begins with.
     pub first_block: usize,
     pub world: &'a mut G::World<'w>,
+    /// The agents of a block to come, of which each look asks for some.
+    pub ahead: Trickle,
 }
 
 impl<G: Game> Host for GameHost<'_, '_, G> {
@@ -189,6 +192,7 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
         let Some(Task::Condition(task) | Task::Query(task)) = &self.tasks[call.task] else {
             return 0;
         };
+        self.ahead.go_on::<G::Agent>();
         let agents = &self.agents[frame.lanes.index - self.first_block];
         task.call(agents, self.world, frame, call, answers)
     }
@@ -207,7 +211,7 @@ impl<G: Game> Host for GameHost<'_, '_, G> {
     }
 
     fn prefetch(&self, block: usize, lanes: Mask) {
-        self.agents[block - self.first_block].prefetch(lanes);
+        self.agents[block - self.first_block].prefetch(lanes, &self.ahead);
     }
 
     fn log(&self, frame: &Frame, lane: usize, values: &[Value]) {

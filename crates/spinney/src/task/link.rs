@@ -130,7 +130,7 @@ impl<G: Game> Program<G> {
         world: &'a mut G::World<'w>,
     ) -> GameHost<'a, 'w, G> {
         let (tasks, logger) = (&self.0.bound, self.0.tasks.logger.as_deref());
-        GameHost { tasks, logger, agents, first_block, world }
+        GameHost { tasks, logger, agents, first_block, world, ahead: Default::default() }
     }
 }
 
