@@ -44,7 +44,8 @@ pub fn value(value: &Value) -> String {
             words.extend((items.len() > MOST_LISTED).then(|| format!("… {} in all", items.len())));
             format!("[{}]", words.join(", "))
         }
-        _ => value.to_string(),
+        // An enum's names come from the file too.
+        _ => shortened(&value.to_string()),
     }
 }
 

@@ -38,7 +38,10 @@ fn ask_everything(recording: &Recording) {
             .map(|abort| abort.tick)
             .chain([*life.ticks().start(), *life.ticks().end()]);
         for moment in ticks.filter_map(|tick| life.at(tick)) {
-            every_answer(&moment).iter().for_each(|answer| _ = answer.to_string());
+            every_answer(&moment).iter().for_each(|answer| {
+                let text = answer.to_string();
+                assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
+            });
         }
     }
     Recording::from_bytes(&recording.to_bytes()).unwrap();
@@ -47,6 +50,21 @@ fn ask_everything(recording: &Recording) {
 #[test]
 fn damaged_frames_are_refused_or_explained() {
     [VERSION_1, VERSION_2].into_iter().for_each(damage);
+}
+
+#[test]
+fn the_name_of_an_enum_cannot_steer_a_terminal() {
+    let mut frames = frames(VERSION_2);
+    for frame in &mut frames {
+        while let Some(at) = frame.windows(5).position(|it| it == b"\x04Mood") {
+            frame[at + 2] = 0x1b;
+        }
+    }
+    let recording = Recording::from_bytes(&file(VERSION_2, &frames)).unwrap();
+    let life = &recording.lives()[0];
+    let answers = life.ticks().filter_map(|tick| life.at(tick)).flat_map(|it| every_answer(&it));
+    let text = String::from_iter(answers.map(|answer| answer.to_string()));
+    assert!(text.contains("M␛od.") && !text.contains('\x1b'));
 }
 
 fn damage(bytes: &[u8]) {
