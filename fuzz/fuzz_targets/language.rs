@@ -8,7 +8,9 @@ use std::io;
 use libfuzzer_sys::fuzz_target;
 use spinney_lang::edit::{Vocabulary, fields, outline};
 use spinney_lang::ir::Module;
-use spinney_lang::{Checked, Diagnostics, Reader, Span, format, lint, load, load_bundle, syntax};
+use spinney_lang::{
+    Checked, Diagnostics, Reader, Span, format, lint, load, load_bundle, load_pack, syntax,
+};
 
 const MAIN: &str = "main.bt";
 
@@ -41,6 +43,7 @@ fuzz_target!(|input: &[u8]| {
     }
     if let Ok(text) = str::from_utf8(files.main) {
         check_formatting(text);
+        load_pack(text).err().iter().for_each(show);
     }
 });
 
@@ -71,6 +74,7 @@ fn check(module: &Module) {
     show(&Diagnostics::new(&module.files, module.warnings.clone()));
     // Snapshots hold this form of the text.
     load_bundle(&module.bare_bundle()).expect("a module loads without its comments and tests");
+    load_pack(&module.pack()).expect("a module loads from its pack");
 }
 
 fn show(diagnostics: &Diagnostics) {
