@@ -68,6 +68,7 @@ test("a priority selector is built from an empty file, played, changed and playe
 
   await button(page, "Save as test").click();
   await answer(page, "all fail");
+  await expectSource(page, `test "all fail"`);
   await save(page);
   expect(onDisk()).toBe(`tree main {
     priority_selector {
