@@ -146,7 +146,7 @@ impl Writer {
 
     fn enumeration(&mut self, code: &mut Code, ty: &EnumType) {
         let name = self.enums[ty].clone();
-        code.line(format!("\n// {}", ty));
+        code.line(format!("\n// {ty}"));
         code.block(format!("typedef enum {name} {{"), format!("}} {name};"), |code| {
             for value in ty.values() {
                 code.line(format!(

@@ -76,7 +76,7 @@ impl Writer {
     fn enumeration(&self, code: &mut Code, ty: &EnumType) {
         let (name, mut scope) = (&self.enums[ty], Names::without("Self ALL NAME NAMES"));
         let values = Vec::from_iter(ty.values().iter().map(|it| scope.take(Case::Pascal, it)));
-        code.line(format!("\n/// `{}`", ty));
+        code.line(format!("\n/// `{ty}`"));
         code.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]");
         code.block(format!("pub enum {name} {{"), "}", |code| {
             for (value, written) in values.iter().zip(ty.values()) {

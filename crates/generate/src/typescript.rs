@@ -29,7 +29,7 @@ fn write(code: &mut Code, module: &Module, _: &str) -> Result<(), Diagnostic> {
     for ty in module.enums.iter().map(|it| it.ty) {
         let name = &writer.enums[ty];
         let values = commas(ty.values().iter().map(|value| format!("\"{value}\"")));
-        code.line(format!("\n/** `{}` */", ty));
+        code.line(format!("\n/** `{ty}` */"));
         code.line(format!("export const {name} = [{values}] as const;"));
         code.line(format!("export type {name} = (typeof {name})[number];"));
     }

@@ -55,12 +55,12 @@ impl Model {
     }
 
     pub fn load(source: StoredTree) -> Result<Self, Error> {
-        let refuse = |found: Diagnostics| {
+        let refuse = |found: &Diagnostics| {
             Error::Invalid(format!("its tree does not load: {}", shortened(found.first_error())))
         };
         let bundled = |StoredFile { path, text, imports }| BundledFile { path, text, imports };
         let files: Vec<_> = source.files.into_iter().map(bundled).collect();
-        let module = Arc::new(load_bundle(&files).map_err(refuse)?);
+        let module = Arc::new(load_bundle(&files).map_err(|it| refuse(&it))?);
         let id = module.trees.iter().position(|tree| tree.name == source.tree);
         let id = id.ok_or_else(|| Error::Invalid("its source lacks its tree".to_owned()))?;
         let tree = match source.test {
@@ -70,7 +70,7 @@ impl Model {
             }
             Some(_) => return Err(Error::Invalid("its source lacks its test".to_owned())),
         };
-        let tree = tree.map_err(|it| refuse(internal::diagnostics(&it).clone()))?;
+        let tree = tree.map_err(|it| refuse(internal::diagnostics(&it)))?;
         Ok(Self::new(tree))
     }
 

@@ -317,9 +317,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn defined_twice(&mut self, name: &str, span: Span, first: Span) {
-        let file = &self.module.files[first.file as usize];
-        let (line, column) = file.line_column(first.start);
-        let help = format!("the other is at {}:{line}:{column}", file.path);
+        let (path, line, column) = self.module.locate(first);
+        let help = format!("the other is at {path}:{line}:{column}");
         self.report.error_with_help(span, format!("`{name}` is defined twice"), help);
     }
 }

@@ -126,12 +126,11 @@ impl<'a> Shape<'a> {
     /// How a message points at another node than its own: "`idle` on line 7".
     pub fn mention(&self, id: NodeId) -> String {
         let node = &self.nodes[id];
-        let file = &self.module.files[node.span.file as usize];
         let title = node.label.as_deref().map_or_else(|| format!("`{}`", self.name(id)), quote);
-        let (line, _) = file.line_column(node.span.start);
+        let (path, line, _) = self.module.locate(node.span);
         match node.span.file {
             0 => format!("{title} on line {line}"),
-            _ => format!("{title} at {}:{line}", file.path),
+            _ => format!("{title} at {path}:{line}"),
         }
     }
 }

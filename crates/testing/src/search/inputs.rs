@@ -80,14 +80,9 @@ pub fn unmocked(task: &ir::Task) -> Given {
     }
 }
 
-/// A variable's value in a test that doesn't set it.
-pub fn unset(var: &ir::Var) -> Value {
-    var.initial.as_ref().map_or_else(|| internal::type_of(var.ty).default_value(), constant)
-}
-
 /// By variable, its value when a run of the rule begins.
 pub fn initial_values(tree: &Expanded, rule: &Rule) -> Vec<Value> {
-    let mut values = Vec::from_iter(tree.vars.iter().map(unset));
+    let mut values = Vec::from_iter(tree.vars.iter().map(internal::initial));
     for step in &rule.fixed {
         if let StepKind::Set(var, value) = &step.kind {
             values[*var] = constant(value);

@@ -101,10 +101,7 @@ impl<'a> Marks<'a> {
     fn node(&mut self, id: NodeId) {
         let (tree, node) = (self.tree, &self.tree.nodes[id]);
         let event_at = node.args.iter().position(|arg| matches!(arg, Arg::Event(_)));
-        self.event = node.args.iter().find_map(|arg| match arg {
-            Arg::Event(event) => Some(*event),
-            _ => None,
-        });
+        self.event = tree.event(id);
         tree.expressions(id).for_each(|part| self.compare(part));
         for (index, arg) in node.args.iter().enumerate() {
             let field = self.event.zip(event_at.and_then(|at| index.checked_sub(at + 1)));

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use spinney::internal::each;
+
 use super::Progress;
 use super::archive::{Place, Trail};
 use super::dice::Dice;
 use super::flapping::Interruptions;
 use super::shrink::{Finding, Goal};
 use super::sights::Lookout;
-use super::stage::{Stage, each};
+use super::stage::Stage;
 use super::subject::Subject;
 use super::world::{Choices, World};
 use crate::session::DEFAULT_DT;

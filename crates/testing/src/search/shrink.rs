@@ -1,9 +1,10 @@
 //! Makes a counterexample as short and plain as it will go.
 
+use spinney::internal::each;
 use spinney_lang::ir::NodeId;
 
 use super::flapping::Interruptions;
-use super::stage::{Stage, Step, each};
+use super::stage::{Stage, Step};
 use super::subject::Subject;
 use super::values::Given;
 use super::writing::literal;

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use spinney::Value;
+use spinney::internal::each;
 use spinney::observe::{Cause, Happening, Writer};
 use spinney_lang::catalogue::{Builtin, Category};
 use spinney_lang::ir::NodeId;
 
 use super::archive::Sight;
 use super::marks::number;
-use super::stage::{Stage, each};
+use super::stage::Stage;
 use super::subject::Subject;
 
 /// The way of a count or a clock to its goal has this many stretches, each a sight.

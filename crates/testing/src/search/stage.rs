@@ -2,6 +2,7 @@
 
 use std::sync::mpsc::{Receiver, channel};
 
+use spinney::internal::each;
 use spinney::observe::{Happening, Observation};
 use spinney::{AgentId, Crowd, Entity, Error, Value, internal};
 
@@ -31,15 +32,6 @@ pub enum Step {
     Change { agent: usize, slot: SlotId, given: Given },
     /// With its seconds.
     Tick(f64),
-}
-
-/// The lanes of a mask, rising.
-pub fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize);
-        lanes &= lanes.wrapping_sub(1);
-        lane
-    })
 }
 
 /// How a claim stands.

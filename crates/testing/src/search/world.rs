@@ -1,12 +1,13 @@
 //! Changes inputs between ticks, mostly those that an agent is looking at.
 
+use spinney::internal::each;
 use spinney::observe::Happening;
 use spinney::{Status, Value};
 use spinney_lang::ir::{ExprKind, NodeKind};
 
 use super::dice::Dice;
 use super::inputs::{SlotId, Target, received};
-use super::stage::{Stage, Step, each};
+use super::stage::{Stage, Step};
 use super::subject::Subject;
 use super::values::Given;
 

@@ -6,7 +6,7 @@ use spinney_lang::ir::{Expr, ExprKind, Module, Rule};
 use spinney_lang::syntax::quote;
 
 use super::game::Table;
-use super::inputs::{Mock, Target, unmocked, unset};
+use super::inputs::{Mock, Target, unmocked};
 use super::shrink::{Finding, Goal};
 use super::stage::Step;
 use super::subject::Subject;
@@ -126,7 +126,10 @@ impl Writer<'_> {
         let replaced = Vec::from_iter(first);
         for (&var, slot) in inputs.of_var.iter().filter(|(_, slot)| !replaced.contains(slot)) {
             if let Given::Value(value) = &inputs.slots[*slot].first
-                && !spinney::internal::identical(value, &unset(&module.vars[var]))
+                && !spinney::internal::identical(
+                    value,
+                    &spinney::internal::initial(&module.vars[var]),
+                )
             {
                 self.lines.push(format!("set {} = {}", module.vars[var].name, literal(value)));
             }
